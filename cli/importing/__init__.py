@@ -1,0 +1,1 @@
+"""Readers of the dice logs that tables already have."""

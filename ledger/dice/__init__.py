@@ -1,0 +1,1 @@
+"""Dice: their notation, and where their faces come from."""

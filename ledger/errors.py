@@ -1,0 +1,21 @@
+"""Refusals. Each says what is wrong and what to do, and means that nothing was recorded."""
+
+from collections.abc import Sequence
+
+
+class Refused(Exception):
+    """`values` fill both templates, so that a user's braces are never read as fields."""
+
+    def __init__(self, text: str, hint: str = "", /, **values: object) -> None:
+        self.text = text.format(**values) if values else text
+        self.hint = hint.format(**values) if values else hint
+        self.details: Sequence[str] = ()
+        super().__init__(self.text)
+
+
+class Objection(Refused):
+    """A rule's refusal, which the GM can overrule with `force`."""
+
+
+class StoreError(Refused):
+    """The campaign cannot be opened, read or written."""

@@ -1,0 +1,33 @@
+"""How names and traits are compared: without case or accents."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from difflib import get_close_matches
+from functools import lru_cache
+
+_LIGATURES = str.maketrans({"œ": "oe", "æ": "ae", "’": "'"})
+
+
+@lru_cache(maxsize=4096)
+def name_key(name: str) -> str:
+    letters = unicodedata.normalize("NFKD", name).casefold().translate(_LIGATURES)
+    return " ".join("".join(c for c in letters if not unicodedata.combining(c)).split())
+
+
+@lru_cache(maxsize=4096)
+def trait_key(trait: str) -> str:
+    return re.sub(r"[ _-]+", "_", name_key(trait))
+
+
+def closest(word: str, choices: Iterable[str]) -> list[str]:
+    by_key = {name_key(choice): choice for choice in choices}
+    return [by_key[key] for key in get_close_matches(name_key(word[:100]), by_key)]
+
+
+@lru_cache(maxsize=4096)
+def near_miss(key: str, known: tuple[str, ...]) -> str | None:
+    """The known key that this one misspells. The cut-off lets `science` by `conscience`."""
+    if key in known:
+        return None
+    return next(iter(get_close_matches(key, known, n=1, cutoff=0.85)), None)

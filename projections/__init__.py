@@ -1,0 +1,1 @@
+"""Read models: what the entries say, as data that any interface can show."""
