@@ -1,0 +1,59 @@
+import pytest
+
+from ledger.errors import Refused
+
+
+def sheet(*times):
+    return "time;formula;dice\n" + "".join(f"{time};d6;{n}\n" for n, time in enumerate(times, 1))
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        "2024-02-15 20:30",
+        "2024/2/15 20:30:00",
+        "15/02/24 20:30",
+        "15.02.2024 20:30",
+        "2/15/2024, 8:30 p.m.",
+        "February 15, 2024 8:30PM",
+        "15-Feb-24 20:30",
+        "jeudi 15 février 2024 à 20h30",
+        "15 févr. 2024 20 h 30",
+        "45337,8541666667",
+    ],
+)
+def test_spellings_of_one_time(read, written):
+    assert read(sheet(written)).rolls[0].time == "2024-02-15T20:30:00"
+
+
+@pytest.mark.parametrize("written", ["2024-02-15T20:30Z", "1708029000", "15 Feb 2024 20:30 GMT"])
+def test_an_offset_is_kept(read, written):
+    assert read(sheet(written)).rolls[0].time == "2024-02-15T20:30:00+00:00"
+
+
+def test_an_ambiguous_date_is_not_guessed(read):
+    with pytest.raises(Refused, match="Line 2: 01/02/2024 could start"):
+        read(sheet("01/02/2024"))
+    assert read(sheet("01/02/2024"), day_first=True).rolls[0].time.startswith("2024-02-01")
+    assert read(sheet("01/02/2024"), day_first=False).rolls[0].time.startswith("2024-01-02")
+
+
+def test_dates_in_both_orders_are_refused(read):
+    with pytest.raises(Refused, match=r"Line 2 has the day first \(13/01/2024\), but line 3"):
+        read(sheet("13/01/2024", "01/13/2024"))
+
+
+@pytest.mark.parametrize("written", ["soon", "7", "March 3", "31/02/2024", "2024-02-15 25:00"])
+def test_what_is_no_date_is_refused(read, written):
+    with pytest.raises(Refused, match=f"Line 2: {written} is not a date"):
+        read(sheet(written))
+
+
+def test_rolls_are_sorted_and_split_at_long_gaps(read):
+    rolls = read(sheet("2024-02-08 20:00", "2024-02-01 23:00", "", "2024-02-02 01:00")).rolls
+    assert [(roll.dice[0], roll.session) for roll in rolls] == [
+        (2, "1"),
+        (3, "1"),
+        (4, "1"),
+        (1, "2"),
+    ]
