@@ -10,6 +10,7 @@ class Refused(Exception):
         self.text = text.format(**values) if values else text
         self.hint = hint.format(**values) if values else hint
         self.details: Sequence[str] = ()
+        self.commands: Sequence[str] = ()  # that would go through
         super().__init__(self.text)
 
 

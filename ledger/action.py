@@ -1,0 +1,116 @@
+"""What a GM asks for. The command line is generated from these models."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, NamedTuple, Self
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from ledger import typed
+from ledger.armour import Armour
+from ledger.being import Being
+from ledger.character import Character
+from ledger.dice.roll import Roll
+from ledger.language import N_
+
+if TYPE_CHECKING:
+    from ledger.turn import Turn
+
+MAX_NAME = 80
+MAX_TEXT = 10_000
+
+
+class Refers(NamedTuple):
+    """Marks a field that is given as a name, and stored as an identity."""
+
+    to: type[Being]
+
+
+class Typed(NamedTuple):
+    """How a field is typed on a command line."""
+
+    metavar: str
+    read: Callable[[str], Any] = str
+    words: bool = False  # takes the remaining words as one text
+
+
+Ref = int | str
+CharacterRef = Annotated[Ref, Refers(Character), Typed(N_("NAME"))]
+ArmourRef = Annotated[Ref, Refers(Armour), Typed(N_("ARMOUR"))]
+AnyRef = Annotated[Ref, Refers(Being), Typed(N_("NAME"))]
+MaybeCharacter = Annotated[Ref | None, Refers(Character), Typed(N_("NAME"))]
+Characters = Annotated[list[Ref], Field(max_length=1000), Refers(Character), Typed(N_("NAME"))]
+Beings = Annotated[list[Ref], Field(max_length=1000), Refers(Being), Typed(N_("NAME"))]
+
+_BOUNDED = Field(ge=-typed.MAX_NUMBER, le=typed.MAX_NUMBER)
+_NATURAL = Field(ge=0, le=typed.MAX_NUMBER)
+Number = Annotated[int, _BOUNDED, Typed("N", typed.number)]
+MaybeNumber = Annotated[int | None, _BOUNDED, Typed("N", typed.number)]
+Natural = Annotated[int, _NATURAL, Typed("N", typed.natural)]
+MaybeNatural = Annotated[int | None, _NATURAL, Typed("N", typed.natural)]
+Minutes = Annotated[int, Field(gt=0, le=typed.MAX_MINUTES), Typed(N_("DURATION"), typed.duration)]
+Amount = Annotated[str, Field(coerce_numbers_to_str=True), Typed(N_("AMOUNT"))]
+Name = Annotated[str, Field(max_length=MAX_NAME), Typed(N_("NAME"))]
+Text = Annotated[str, Field(max_length=MAX_TEXT), Typed(N_("TEXT"))]
+Words = Annotated[str, Field(max_length=MAX_TEXT), Typed(N_("TEXT"), words=True)]
+Trait = Annotated[str, Field(max_length=MAX_NAME, coerce_numbers_to_str=True), Typed(N_("TRAIT"))]
+Assignments = Annotated[list[Text], Field(max_length=200), Typed(N_("TRAIT=N"))]
+
+
+class Action(BaseModel):
+    """Fields at their default are not stored, so a default is part of the stored format."""
+
+    model_config = ConfigDict(defer_build=True, extra="forbid", frozen=True)
+
+    kind: ClassVar[str]  # stored, so never renamed: the verb, after "GAME." if it is one game's
+    summary: ClassVar[str] = ""
+    example: ClassVar[str] = ""
+    arguments: ClassVar[tuple[str, ...]] = ()  # the fields typed without an option's name
+    correctable: ClassVar[bool] = True
+    public: ClassVar[tuple[str, ...]] = ("note",)  # what players read of it, unless it is secret
+
+    note: Text = Field(default="", description=N_("A remark to keep with the entry."))
+    secret: bool = Field(default=False, description=N_("Hide the entry from the players."))
+    force: bool = Field(default=False, description=N_("Overrule a rule's refusal."))
+
+    def decide(self, turn: "Turn") -> None:
+        raise NotImplementedError
+
+    def succeeded(self, rolls: list[Roll]) -> bool | None:
+        """None for an action that is not judged."""
+        verdicts = [roll.success for roll in rolls if roll.success is not None]
+        return any(verdicts) if verdicts else None
+
+    @classmethod
+    def verb(cls) -> str:
+        return cls.kind.rpartition(".")[2]
+
+    def identified(self, find: Callable[[Ref, type[Being]], int]) -> Self:
+        """The same action, with identities in the place of names."""
+        found: dict[str, Any] = {}
+        for field, kind in references(type(self)).items():
+            if isinstance(value := getattr(self, field), list):
+                found[field] = [find(each, kind) for each in value]
+            elif value is not None:
+                found[field] = find(value, kind)
+        return self.model_copy(update=found) if found else self
+
+    def named(self) -> list[int]:
+        """The identities that an identified action names."""
+        named: list[int] = []
+        for field in references(type(self)):
+            if isinstance(value := getattr(self, field), list):
+                named += value
+            elif value is not None:
+                named.append(value)
+        return named
+
+
+@cache
+def references(action: type[Action]) -> dict[str, type[Being]]:
+    return {
+        name: mark.to
+        for name, field in action.model_fields.items()
+        for mark in field.metadata
+        if isinstance(mark, Refers)
+    }

@@ -1,0 +1,25 @@
+"""The actions that every game has. A game replaces one by listing its own, with the same verb."""
+
+from ledger.action import Action
+from ledger.actions.life import Heal, Hit
+from ledger.actions.ruling import Ruling
+from ledger.actions.sessions import EndSession, StartSession
+from ledger.actions.sheets import AddCharacter, Rename, Retire, SetTraits
+from ledger.actions.table import ChangeSettings, Note, Rest, RollDice, Wait
+
+COMMON: tuple[type[Action], ...] = (
+    RollDice,
+    Hit,
+    Heal,
+    Rest,
+    Wait,
+    AddCharacter,
+    SetTraits,
+    Rename,
+    Retire,
+    Ruling,
+    ChangeSettings,
+    Note,
+    StartSession,
+    EndSession,
+)

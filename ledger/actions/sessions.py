@@ -1,0 +1,74 @@
+"""The frame of a campaign: its start, its sessions and the seeds that they commit to."""
+
+from typing import Annotated, ClassVar
+
+from pydantic import Field
+
+from ledger.action import Action, Name, Typed
+from ledger.being import NOBODY
+from ledger.language import N_
+from ledger.rules import rule
+from ledger.turn import Turn
+from ledger.world import CampaignStarted
+
+STARTED = rule("started", N_("The campaign {title} begins ({game})"), headline=True)
+SESSION_STARTED = rule("session-started", N_("Session {session} starts"), headline=True)
+SESSION_NAMED = rule("session-named", N_("Session {session} starts: {title}"), headline=True)
+SESSION_ENDED = rule("session-ended", N_("Session {session} ends"), headline=True)
+RESEEDED = rule(
+    "reseeded", N_("This copy of the campaign commits to new dice seeds"), headline=True
+)
+
+
+class Seal(Action):
+    """Commits to the seeds of the rolls that follow. The campaign fills these fields in."""
+
+    correctable = False
+    public: ClassVar[tuple[str, ...]] = ("note", "commitment", "secret_commitment", "seed")
+
+    commitment: str = ""
+    secret_commitment: str = ""
+    seed: str = ""  # of the rolls since the previous seal, if it reveals them
+    secret_seed: str = ""
+
+
+class Init(Seal):
+    kind = "init"
+    public = (*Seal.public, "title", "game")
+
+    title: Annotated[Name, Field(min_length=1)]
+    game: str
+
+    def decide(self, turn: Turn) -> None:
+        turn.step(STARTED)
+        turn.emit(CampaignStarted(who=NOBODY, title=self.title, game=self.game))
+
+
+class Reseed(Seal):
+    kind = "reseed"
+
+    def decide(self, turn: Turn) -> None:
+        turn.step(RESEEDED)
+
+
+class EndSession(Seal):
+    kind = "session-end"
+    summary = N_("End the session, and reveal the seed of its dice.")
+    example = "session end"
+
+    def decide(self, turn: Turn) -> None:
+        turn.step(SESSION_ENDED)
+
+
+class StartSession(Action):
+    kind = "session-start"
+    summary = N_("Start a session, and name it.")
+    example = "session start The Twelve Houses"
+    arguments = ("title",)
+    public = ("note", "title")
+    correctable = False
+
+    title: Annotated[str, Field(max_length=200), Typed(N_("TITLE"), words=True)] = ""
+
+    def decide(self, turn: Turn) -> None:
+        turn.step(SESSION_NAMED if self.title else SESSION_STARTED)

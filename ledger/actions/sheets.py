@@ -1,0 +1,147 @@
+"""Adding characters, and editing their sheets."""
+
+from dataclasses import replace
+from typing import Annotated
+
+from pydantic import Field
+
+from ledger.action import (
+    Action,
+    AnyRef,
+    Assignments,
+    Beings,
+    CharacterRef,
+    MaybeCharacter,
+    MaybeNatural,
+    Name,
+)
+from ledger.actions.life import distinct
+from ledger.actions.traits import edit_sheet, free_name, read_values, refuse_no_life
+from ledger.being import Relisted
+from ledger.character import Character, CharacterEntered
+from ledger.errors import Refused
+from ledger.language import N_, _
+from ledger.names import name_key
+from ledger.rules import rule
+from ledger.turn import Turn
+
+MAX_COUNT = 200
+ADDED = rule("added", N_("{who:name} joins, with {life} life"), headline=True)
+CROWD_ADDED = rule(
+    "crowd-added", N_("{who:name} to {last:name} join, with {life} life each"), headline=True
+)
+EDITED = rule("edited", N_("{name:name}'s sheet: {changes}"), headline=True)
+RENAMED = rule("renamed", N_("{old} is now called {new}"), headline=True)
+RETIRED = rule("retired", N_("{who:name} leaves play"), headline=True)
+
+
+def identity(turn: Turn, index: int = 0) -> int:
+    """Made from the entry's number, so that it outlives any correction of that entry."""
+    return turn.entry * 1000 + index
+
+
+class AddCharacter(Action):
+    kind = "add-character"
+    summary = N_("Add a character, or a crowd of them.")
+    example = "add character Aethys --life 900 resistance=100"
+    arguments = ("name", "traits")
+
+    name: Name
+    traits: Assignments = Field(default_factory=list)
+    life: MaybeNatural = Field(default=None, description=N_("Maximum life."))
+    npc: bool = Field(default=False, description=N_("Keep their numbers from the players."))
+    count: MaybeNatural = Field(
+        default=None,
+        ge=1,
+        le=MAX_COUNT,
+        description=N_("Add this many, numbered on from the last wave."),
+    )
+    like: MaybeCharacter = Field(default=None, description=N_("Start from a copy of this sheet."))
+
+    def decide(self, turn: Turn) -> None:
+        sheet = self.blank_sheet(turn)
+        traits = read_values(turn, sheet, self.traits)
+        sheet.xp = traits.pop("xp", sheet.xp)
+        maximum = traits.pop("max_life", self.life)
+        copied = turn.game.life_from_traits(sheet, sheet.traits) or 0
+        sheet.traits = sheet.traits | traits
+        if maximum is None:
+            derived = turn.game.life_from_traits(sheet, sheet.traits)
+            maximum = sheet.max_life if derived is None else derived
+            maximum += sheet.max_life - copied if copied else 0  # a copy keeps any extra life
+        if not maximum:
+            raise self.no_life(turn)
+        refuse_no_life(maximum)
+        sheet.life = sheet.max_life = maximum
+        names = self.names(turn)
+        for index, name in enumerate(names):
+            character = replace(sheet, id=identity(turn, index), name=free_name(turn, name))
+            turn.emit(CharacterEntered(who=character.id, character=character))
+        if len(names) == 1:
+            turn.step(ADDED, who=identity(turn), life=maximum)
+        else:
+            turn.step(CROWD_ADDED, who=identity(turn), last=character.id, life=maximum)
+
+    def blank_sheet(self, turn: Turn) -> Character:
+        sheet = Character(id=0, name=self.name, condition="active", life=0, max_life=0)
+        if self.like is not None:
+            model = turn.character(self.like)
+            sheet.max_life, sheet.xp, sheet.traits = model.max_life, model.xp, model.traits
+            sheet.npc = model.npc
+        sheet.npc |= self.npc
+        return sheet
+
+    def no_life(self, turn: Turn) -> Refused:
+        return Refused(_("{name} needs a maximum life."), _("Add --life N."), name=self.name)
+
+    def names(self, turn: Turn) -> list[str]:
+        if self.count is None:
+            return [self.name]
+        stem = self.name.strip()
+        key = name_key(stem)
+        tails = [name[len(key) :] for name in turn.world.names if name.startswith(key)]
+        last = max((int(tail) for tail in tails if tail.isdecimal()), default=0)
+        return [f"{stem}{last + index}" for index in range(1, self.count + 1)]
+
+
+class SetTraits(Action):
+    kind = "set"
+    summary = N_("Edit a sheet: traits, max_life and xp. Use += and -= to add or take away.")
+    example = "set Aethys vigueur=8 xp+=5"
+    arguments = ("name", "changes")
+
+    name: CharacterRef
+    changes: Annotated[Assignments, Field(min_length=1)]
+
+    def decide(self, turn: Turn) -> None:
+        turn.step(EDITED)
+        edit_sheet(turn, turn.character(self.name), self.changes)
+
+
+class Rename(Action):
+    kind = "rename"
+    summary = N_("Give a character or an armour another name.")
+    example = "rename Garde1 Cassios"
+    arguments = ("name", "new")
+
+    name: AnyRef
+    new: Name
+
+    def decide(self, turn: Turn) -> None:
+        being = turn.being(self.name)
+        turn.step(RENAMED, old=being.name)
+        turn.emit(Relisted(who=being.id, name=free_name(turn, self.new, being.id)))
+
+
+class Retire(Action):
+    kind = "retire"
+    summary = N_("Take characters or armours out of play. They stay in the history.")
+    example = "retire Garde1 Garde2"
+    arguments = ("names",)
+
+    names: Annotated[Beings, Field(min_length=1)]
+
+    def decide(self, turn: Turn) -> None:
+        for being in distinct(turn, self.names):
+            turn.step(RETIRED, who=being.id)
+            turn.emit(Relisted(who=being.id, retired=True))

@@ -1,0 +1,105 @@
+"""Dice, time, notes and house rules."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from ledger import typed
+from ledger.action import (
+    Action,
+    Assignments,
+    Characters,
+    MaybeCharacter,
+    Minutes,
+    Typed,
+    Words,
+)
+from ledger.being import NOBODY
+from ledger.language import N_
+from ledger.names import trait_key
+from ledger.rules import rule
+from ledger.turn import Turn
+from ledger.world import SettingsChanged
+
+_CLOCK = N_("There is one game clock. Two spans in a row give the same state as their sum.")
+ROLLED = rule("rolled", N_("{expression} gives {total}"), headline=True)
+ROLLED_BY = rule("rolled-by", N_("{by:name} rolls {expression}: {total}"), headline=True)
+WAITED = rule("waited", N_("Time passes: {minutes:duration}"), headline=True, default=_CLOCK)
+RESTED = rule("rested", N_("Rest: {minutes:duration}"), headline=True, default=_CLOCK)
+NOTED = rule("noted", N_("Note: {text}"), headline=True)
+HOUSE_RULE = rule("house-rule", N_("House rule: {key} = {value}"), headline=True)
+
+
+class RollDice(Action):
+    kind = "roll"
+    summary = N_("Roll any dice.")
+    example = "roll 2d20kh1+@tir --by Ana"
+    arguments = ("expression",)
+
+    expression: Annotated[str, Typed(N_("EXPRESSION"), words=True)]
+    by: MaybeCharacter = Field(default=None, description=N_("Who rolls; @trait reads their sheet."))
+
+    def decide(self, turn: Turn) -> None:
+        by = None if self.by is None else turn.character(self.by)
+        roll = turn.roll("roll", self.expression, by)
+        turn.step(ROLLED_BY if by else ROLLED, total=roll.total or 0)
+
+
+class Wait(Action):
+    kind = "wait"
+    summary = N_("Let time pass; nobody awake rests.")
+    example = "wait 5h30"
+    arguments = ("minutes",)
+
+    minutes: Minutes
+
+    def decide(self, turn: Turn) -> None:
+        turn.step(WAITED)
+        turn.pass_time(self.minutes)
+
+
+class Rest(Action):
+    kind = "rest"
+    summary = N_("Let time pass while those named rest, or everyone.")
+    example = "rest 2d"
+    arguments = ("minutes", "names")
+
+    minutes: Minutes
+    names: Characters = Field(default_factory=list)
+
+    def decide(self, turn: Turn) -> None:
+        turn.step(RESTED)
+        turn.pass_time(self.minutes)
+
+
+class Note(Action):
+    kind = "note"
+    summary = N_("Write something down.")
+    example = "note The gates of the Sanctuary close"
+    arguments = ("text",)
+    public = ("note", "text")
+
+    text: Annotated[Words, Field(min_length=1)]
+
+    def decide(self, turn: Turn) -> None:
+        turn.step(NOTED)
+
+
+class ChangeSettings(Action):
+    kind = "setting"
+    summary = N_("List the house rules, or change them from this entry on.")
+    example = "setting sacrifice_base=current"
+    arguments = ("changes",)
+
+    changes: Annotated[Assignments, Typed(N_("KEY=VALUE"))] = Field(default_factory=list)
+
+    def decide(self, turn: Turn) -> None:
+        settings = dict(turn.world.settings)
+        for key, text in map(typed.assignment, self.changes):
+            setting = turn.game.setting_named(trait_key(key))
+            settings[setting.key] = value = setting.read(text)
+            if value == setting.default:
+                del settings[setting.key]
+            turn.step(HOUSE_RULE, key=setting.key, value=value)
+        turn.emit(SettingsChanged(who=NOBODY, settings=settings))
+        turn.game.settings_changed(turn)

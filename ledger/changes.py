@@ -1,0 +1,48 @@
+"""Before and after, field by field."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from ledger.armour import Armour
+from ledger.being import NOBODY
+from ledger.character import Character
+from ledger.game import Sheet
+from ledger.world import Edit
+
+SheetOf = Callable[[Character | Armour | None], Sheet | None]
+
+
+class Change(NamedTuple):
+    who: int  # NOBODY for the clock
+    name: str
+    field: str
+    before: Any
+    after: Any
+
+    def as_json(self) -> dict[str, Any]:
+        return {"name": self.name, "field": self.field, "before": self.before, "after": self.after}
+
+
+def changes_of(edit: Edit, sheet_of: SheetOf) -> list[Change]:
+    changes = []
+    for who, being in edit.before.items():
+        old, new = sheet_of(being), sheet_of(edit.world.get(who))
+        if old and new:
+            old, new = _flat(old), _flat(new)
+            changes += [
+                Change(who, new["name"], field, old.get(field), new.get(field))
+                for field in old | new
+                if old.get(field) != new.get(field)
+            ]
+        elif sheet := old or new:
+            name = sheet["name"]
+            changes.append(Change(who, name, "name", old and name, new and name))
+    if edit.clock != edit.world.clock:
+        changes.append(Change(NOBODY, edit.world.title, "clock", edit.clock, edit.world.clock))
+    return changes
+
+
+def _flat(sheet: Sheet) -> Sheet:
+    flat: Sheet = sheet.get("traits", {}) | sheet
+    flat.pop("traits", None)
+    return flat

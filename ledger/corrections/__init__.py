@@ -1,0 +1,1 @@
+"""Correcting any entry, and deciding again all that followed."""

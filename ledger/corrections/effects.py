@@ -1,0 +1,47 @@
+"""How two outcomes of the same entry differ, as a GM would see it."""
+
+from ledger.entry import Outcome
+
+Effects = dict[tuple[int, str], int | str]  # by who and field; by 0 and role for a roll's verdict
+DECISIVE, NOTICEABLE, BOOKKEEPING = 2, 1, 0
+
+
+def effects_of(outcome: Outcome) -> Effects:
+    effects: Effects = {}
+    for roll in outcome.rolls:
+        if roll.success is not None:
+            effects[0, roll.role] = "success" if roll.success else "failure"
+        elif "@" in roll.expression:
+            effects[0, f"total {roll.role}"] = str(roll.total)
+    for event in outcome.events:
+        if effect := event.effect():
+            key, value = (event.who, effect[0]), effect[1]
+            moved = effects.get(key, 0)
+            effects[key] = (
+                value + moved if isinstance(value, int) and isinstance(moved, int) else value
+            )
+    return effects
+
+
+def differences(old: Outcome, new: Outcome) -> dict[tuple[int, str], tuple[object, object]]:
+    before, after = effects_of(old), effects_of(new)
+    pairs = {key: (before.get(key), after.get(key)) for key in before | after}
+    return {key: pair for key, pair in pairs.items() if pair[0] != pair[1]}
+
+
+def importance(old: Outcome, new: Outcome) -> int:
+    if (old.undone, old.action.force) != (new.undone, new.action.force):
+        return DECISIVE
+    values = {value for pair in differences(old, new).values() for value in pair}
+    if values & {
+        "success",
+        "failure",
+        "down",
+        "unconscious",
+        "coma",
+        "broken",
+        "dead",
+        "destroyed",
+    }:
+        return DECISIVE
+    return NOTICEABLE if values else BOOKKEEPING

@@ -1,0 +1,75 @@
+"""A correction as one entry: the new outcomes of earlier entries, and the net change."""
+
+from typing import NamedTuple
+
+from ledger.actions.corrections import CORRECTED, Amend, Insert
+from ledger.armour import ArmourEntered
+from ledger.being import NOBODY, Event, Removed
+from ledger.character import CharacterEntered
+from ledger.corrections.effects import BOOKKEEPING, DECISIVE, NOTICEABLE
+from ledger.corrections.plan import Plan
+from ledger.corrections.rework import Rework
+from ledger.corrections.story import Story
+from ledger.entry import Lines, Outcome
+from ledger.errors import Objection, Refused
+from ledger.language import _, ngettext
+from ledger.store.codec import write_outcome
+from ledger.world import SettingsChanged, TimePassed, World
+
+
+class Result(NamedTuple):
+    outcome: Outcome
+    subject: Outcome
+    revisions: list[Lines]
+    checkpoints: list[tuple[int, bytes]]  # of the story as corrected
+
+
+class LaterEntriesImpossible(Refused):
+    def __init__(self, impossible: list[tuple[Outcome, Refused]]) -> None:
+        text = ngettext(
+            "{n} later entry would become impossible.",
+            "{n} later entries would become impossible.",
+            len(impossible),
+        )
+        super().__init__(text, _("Add --cascade to take them back too."), n=len(impossible))
+        self.entries = [outcome.entry for outcome, _refusal in impossible]
+        self.might_be_forced = isinstance(impossible[0][1], Objection)
+        self.can_be_forced = False
+        self.details = [
+            f"#{outcome.entry} {outcome.action.verb()}: {refusal.text}"
+            for outcome, refusal in impossible
+        ]
+
+
+def work_out(story: Story, plan: Plan, present: World) -> Result:
+    rework = Rework(story, plan, present)
+    rework.run()
+    if rework.impossible:
+        raise LaterEntriesImpossible(rework.impossible)
+    subject, correction = rework.subject, plan.correction
+    assert subject, "the story holds every entry that can be corrected"
+    noticed = rework.revised[DECISIVE] + rework.revised[NOTICEABLE]
+    outcome = Outcome(plan.number, correction, rework.rules)
+    outcome.steps = [(CORRECTED[correction.kind].key, {"consequences": len(noticed)})]
+    outcome.rolls = subject.rolls if isinstance(correction, Amend | Insert) else []
+    outcome.events = _restatement(rework.old, rework.new)
+    revisions = [write_outcome(subject), *noticed, *rework.revised[BOOKKEEPING]]
+    revisions += map(write_outcome, plan.also)
+    return Result(outcome, subject, revisions, rework.checkpoints)
+
+
+def _restatement(old: World, new: World) -> list[Event]:
+    """The events that turn one world into the other, so that a fold never has to go back."""
+    gone = (old.characters.keys() - new.characters) | (old.armours.keys() - new.armours)
+    events: list[Event] = [Removed(who=who) for who in sorted(gone)]
+    for who, character in sorted(new.characters.items()):
+        if character != old.characters.get(who):
+            events.append(CharacterEntered(who=who, character=character))
+    for who, armour in sorted(new.armours.items()):
+        if armour != old.armours.get(who):
+            events.append(ArmourEntered(who=who, armour=armour))
+    if new.clock != old.clock:
+        events.append(TimePassed(who=NOBODY, minutes=new.clock - old.clock))
+    if new.settings != old.settings:
+        events.append(SettingsChanged(who=NOBODY, settings=new.settings))
+    return events

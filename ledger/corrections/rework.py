@@ -1,0 +1,115 @@
+"""Deciding again, with their recorded dice, the actions that follow a corrected one."""
+
+from dataclasses import replace
+
+from ledger.actions.corrections import Redo
+from ledger.corrections.effects import BOOKKEEPING, DECISIVE, NOTICEABLE, importance
+from ledger.corrections.plan import Plan
+from ledger.corrections.story import Story
+from ledger.decision import decide
+from ledger.dice.cup import Cup
+from ledger.entry import Lines, Outcome
+from ledger.errors import Objection, Refused
+from ledger.games import game_named
+from ledger.lookup import identify
+from ledger.store.checkpoints import dump
+from ledger.store.codec import read_outcome, write_outcome
+from ledger.world import World
+
+
+class Rework:
+    """Walks the story from the corrected place, with the world as it was and as it becomes."""
+
+    def __init__(self, story: Story, plan: Plan, present: World) -> None:
+        self.story, self.plan, self.present = story, plan, present
+        self.old = story.world_at(plan.correction.reach - 1)
+        self.new = self.old.copy()
+        self.rules = game_named(present.game).revision
+        self.subject: Outcome | None = None
+        self.revised: dict[int, list[Lines]] = {DECISIVE: [], NOTICEABLE: [], BOOKKEEPING: []}
+        self.impossible: list[tuple[Outcome, Refused]] = []
+        self.checkpoints: list[tuple[int, bytes]] = []
+
+    def run(self) -> None:
+        story, first = self.story, self.plan.correction.reach
+        may_stop = not story.store.indexes.has_ties(self.plan.toggled, story.as_of)
+        for checkpoint in story.store.checkpoints.between(first, story.as_of):
+            self._walk(first, checkpoint)
+            if may_stop and self.new == self.old:
+                return  # the correction has died out: nothing later can differ
+            self.checkpoints.append((checkpoint, dump(self.new)))
+            first = checkpoint + 1
+        self._walk(first, story.as_of)
+
+    def _walk(self, first: int, last: int) -> None:
+        for slot in self.story.slots(first, last, self.plan.inserting):
+            outcome = read_outcome(slot.lines)
+            if slot.entry == self.plan.subject.entry:
+                self.subject = self._decide_subject()
+            elif not self.subject:
+                self.new.fold(() if slot.undone else outcome.events)
+            elif (revised := self._revise(outcome)) is not outcome:
+                self.revised[importance(outcome, revised)].append(write_outcome(revised))
+            if not slot.undone:
+                self.old.fold(outcome.events)
+
+    def _decide_subject(self) -> Outcome:
+        subject = self.plan.subject
+        if subject.undone:
+            return subject
+        if not self.plan.cup:
+            return self._decide(subject)
+        action = subject.action.identified(
+            lambda name, kind: identify(name, kind, self.present, self.new)
+        )
+        if self.plan.correction.force:
+            action = action.model_copy(update={"force": True})
+        decided, _edit = decide(self.new, action, self.plan.cup, subject.entry)
+        return replace(decided, amendment=subject.amendment)
+
+    def _revise(self, outcome: Outcome) -> Outcome:
+        """The entry's new version; the same object if nothing changes."""
+        tied = outcome.tied_to == self.plan.toggled
+        if (outcome.undone and not tied) or self._keeps_its_outcome(outcome):
+            return outcome
+        try:
+            decided = self._decide(outcome)
+        except Refused as refusal:
+            if outcome.undone:
+                return outcome
+            correction = self.plan.correction
+            if not correction.cascade and not (tied and isinstance(correction, Redo)):
+                self.impossible.append((outcome, refusal))
+            return replace(outcome, undone=True, tied_to=self.plan.toggled)
+        same = (decided.events, decided.rolls, decided.steps, decided.undone)
+        unchanged = same == (outcome.events, outcome.rolls, outcome.steps, outcome.undone)
+        return outcome if unchanged else decided
+
+    def _decide(self, outcome: Outcome) -> Outcome:
+        try:
+            decided, _edit = decide(self.new, outcome.action, Cup(outcome.rolls), outcome.entry)
+        except Objection:
+            if not self.plan.correction.force:
+                raise
+            forced = outcome.action.model_copy(update={"force": True})
+            decided, _edit = decide(self.new, forced, Cup(outcome.rolls), outcome.entry)
+        decided.tied_to, decided.amendment = outcome.tied_to, outcome.amendment
+        return decided
+
+    def _keeps_its_outcome(self, outcome: Outcome) -> bool:
+        """An outcome of other rules stands, and is applied, unless the correction bears on it."""
+        if outcome.rules == self.rules or outcome.undone:
+            return False
+        if _tried(self.old, outcome) != _tried(self.new, outcome):
+            return False
+        self.new.fold(outcome.events)
+        return True
+
+
+def _tried(world: World, outcome: Outcome) -> Outcome | str:
+    try:
+        decided, edit = decide(world, outcome.action, Cup(outcome.rolls), outcome.entry)
+    except Refused as refusal:
+        return refusal.text
+    edit.revert()
+    return decided

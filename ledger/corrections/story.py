@@ -1,0 +1,106 @@
+"""The campaign as corrected: each action in its place, in its latest version."""
+
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+
+from ledger.actions.corrections import CORRECTED as CORRECTIONS
+from ledger.actions.corrections import Insert
+from ledger.actions.imports import ImportedRoll
+from ledger.entry import Lines, Outcome
+from ledger.store import Store
+from ledger.store.checkpoints import CORRECTED, PLAYED
+from ledger.store.codec import own_lines, read_outcome
+from ledger.store.indexes import Revision
+from ledger.store.journal import PAGE, fold_line
+from ledger.world import World
+
+
+class Slot(NamedTuple):
+    place: int  # the entry's own number; for an insertion, that of the entry it precedes
+    entry: int
+    undone: bool
+    lines: Lines
+    stored: bytes = b""  # the entry as first recorded, where it was read on the way
+
+
+class Story:
+    """Later entries are ignored, so a reader needs no lock to see one consistent story."""
+
+    def __init__(self, store: Store, as_of: int) -> None:
+        self.store, self.as_of = store, as_of
+        self.import_undone_by = cache(self.undone_by)  # asked again for each imported roll
+
+    def revisions(self, entry: int) -> list[Revision]:
+        return self.store.indexes.revisions(entry, entry, self.as_of).get(entry, [])
+
+    def versions(self, entry: int) -> list[Outcome]:
+        """Oldest first. Those of an `insert` are of the action that it inserted."""
+        first = self.store.journal.entry(entry).outcome
+        revised = [read_outcome(each.lines) for each in self.revisions(entry)]
+        return revised if isinstance(first.action, Insert) else [first, *revised]
+
+    def version(self, entry: int) -> Outcome:
+        if revisions := self.revisions(entry):
+            return read_outcome(revisions[-1].lines)
+        return self.store.journal.entry(entry).outcome
+
+    def undone_by(self, entry: int) -> int | None:
+        revisions = self.revisions(entry)
+        return revisions[-1].correction if revisions and revisions[-1].undone else None
+
+    def stands(self, outcome: Outcome) -> bool:
+        imported = outcome.action if isinstance(outcome.action, ImportedRoll) else None
+        return not outcome.undone and not (imported and self.import_undone_by(imported.batch))
+
+    def slots(
+        self, first: int, last: int, inserting: tuple[int, Slot] | None = None
+    ) -> Iterator[Slot]:
+        """`inserting` is one more insertion, and the entry that it goes before."""
+        for start in range(first, last + 1, PAGE):
+            end = min(start + PAGE - 1, last)
+            revised = self.store.indexes.revisions(start, end, self.as_of)
+            inserted: dict[int, list[tuple[int, bool, Lines]]] = {}
+            for entry, before in self.store.indexes.insertions(start, end, self.as_of):
+                latest = self.revisions(entry)[-1]
+                inserted.setdefault(before, []).append((entry, latest.undone, latest.lines))
+            if inserting:
+                inserted.setdefault(inserting[0], []).append(inserting[1][1:4])
+            for number, kind, stored in self.store.journal.rows(start, end):
+                if kind == Insert.kind:
+                    continue  # what precedes it does so at its place in the story
+                if number in inserted:
+                    yield from _preceding(number, inserted)
+                if kind in CORRECTIONS:
+                    continue
+                if number in revised:
+                    yield Slot(number, number, *revised[number][-1][1:], stored)
+                else:
+                    yield Slot(number, number, False, own_lines(stored), stored)
+
+    def world_at(self, place: int) -> World:
+        """The state just after a place in the story."""
+        checkpoints, indexes = self.store.checkpoints, self.store.indexes
+        start = checkpoints.latest(place)
+        world = checkpoints.load(CORRECTED, start)
+        if indexes.corrected_after(self.as_of):
+            # That checkpoint may hold later corrections. Go back to one that none had reached.
+            while (reach := indexes.furthest_reach(start + 1, self.as_of)) and reach <= start:
+                start = checkpoints.latest(reach - 1)
+            world = checkpoints.load(PLAYED, start)
+        self.fold(world, start + 1, place)
+        return world
+
+    def fold(self, world: World, first: int, last: int) -> None:
+        for _place, entry, undone, lines, _stored in self.slots(first, last):
+            if not undone:
+                fold_line(world, entry, lines[1])
+
+
+def _preceding(place: int, inserted: dict[int, list[tuple[int, bool, Lines]]]) -> list[Slot]:
+    """The insertions before an entry, each after its own, in the order they were made."""
+    backwards, waiting = [], list(inserted[place])
+    while waiting:
+        backwards.append(slot := Slot(place, *waiting.pop()))
+        waiting += inserted.get(slot.entry, [])
+    return backwards[::-1]

@@ -1,0 +1,46 @@
+"""Deciding an action: state and dice in, events or a refusal out. No clock, no storage."""
+
+from ledger.action import Action
+from ledger.actions.ruling import Ruling
+from ledger.actions.sessions import Init
+from ledger.dice.cup import Cup
+from ledger.entry import Outcome
+from ledger.errors import Objection, Refused
+from ledger.games import game_named
+from ledger.language import _
+from ledger.masks import update_masks
+from ledger.turn import Turn
+from ledger.world import Edit, World
+
+
+class NotThere(Refused):
+    pass
+
+
+class Retired(Objection):
+    pass
+
+
+def decide(world: World, action: Action, cup: Cup, entry: int) -> tuple[Outcome, Edit]:
+    """The events are applied to `world`, and the edit can revert them. A refusal leaves it be."""
+    game = game_named(action.game if isinstance(action, Init) else world.game)
+    turn, named = Turn(world, game, cup, entry, action.force), action.named()
+    try:
+        for who in named:
+            if who not in world.active:
+                _refuse_absent(turn, action, who)
+        action.decide(turn)
+        update_masks(turn, named, action.secret)
+        rolls = cup.finish()
+    except BaseException:
+        turn.edit.revert()
+        raise
+    return Outcome(entry, action, game.revision, rolls, turn.steps, turn.events), turn.edit
+
+
+def _refuse_absent(turn: Turn, action: Action, who: int) -> None:
+    if not (being := turn.world.get(who)):
+        raise NotThere(_("It names someone who is not in the campaign at that point."))
+    if not isinstance(action, Ruling):
+        hint = _("Bring them back: campaign ruling {name} back retired=false. Or add --force.")
+        turn.object(Retired(_("{name} has left play."), hint, name=being.name))

@@ -1,0 +1,133 @@
+"""The dice of one decision: faces typed in, else those already recorded, else new ones."""
+
+from collections import deque
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+
+from ledger.dice.roll import Roll
+from ledger.dice.seeds import SeededDice, StandInDice
+from ledger.dice.terms import Expression, Throw, die_name, faces_of
+from ledger.errors import Refused
+from ledger.language import _, ngettext
+
+
+class MissingFace(Refused):
+    pass
+
+
+class _OtherDice(Exception):
+    pass
+
+
+def throw_again(
+    expression: Expression, values: Mapping[str, int], roll: Roll
+) -> tuple[int, Throw] | None:
+    """The expression on a roll's recorded faces, or None if it asks for other dice."""
+    recorded = zip(roll.sides, roll.dice, strict=False)
+
+    def draw(wanted: int) -> int:
+        sides, face = next(recorded, (None, 0))
+        if sides != wanted:
+            raise _OtherDice
+        return face
+
+    try:
+        total, throw = expression.throw(draw, values)
+    except _OtherDice:
+        return None
+    return (total, throw) if len(throw.faces) == len(roll.dice) else None
+
+
+class Cup:
+    def __init__(
+        self,
+        kept: Sequence[Roll] = (),
+        given: Sequence[int] = (),
+        fresh: SeededDice | StandInDice | None = None,
+        correction: int | None = None,
+    ) -> None:
+        self.kept, self.fresh, self.correction = kept, fresh, correction
+        self.given = deque(given)
+        self.rolls: list[Roll] = []
+        self.spare: list[Roll] = []
+
+    def roll(self, role: str, expression: Expression, values: Mapping[str, int]) -> Roll:
+        if not expression.dice:
+            roll, (total, throw) = Roll(role, "physical", [], []), expression.throw(int, values)
+        elif self.given:
+            total, throw = expression.throw(self._next_given, values)
+            roll = self._typed_in(role, throw)
+        else:
+            roll, total, throw = self._kept_or_fresh(role, expression, values)
+        roll.expression, roll.total, roll.dropped = expression.text, total, throw.dropped
+        self.rolls.append(roll)
+        return roll
+
+    def skip(self, role: str, expression: Expression, reserve: int = 0) -> None:
+        """Keep the faces typed in for a roll that is not made, but for the last `reserve`."""
+        if len(self.given) > reserve and expression.dice:
+            throw = Throw(self._next_given, dict.fromkeys(expression.variables, 1))
+            with suppress(MissingFace):
+                expression.root.total(throw)
+            self.spare.append(self._typed_in(role, throw).faces_only(spare=True))
+
+    def finish(self) -> list[Roll]:
+        """The rolls made, then the spare faces."""
+        if extra := len(self.given):
+            text = ngettext(
+                "--dice has {n} face too many.", "--dice has {n} faces too many.", extra
+            )
+            raise Refused(text, _("Give one face for each die, in rolling order."), n=extra)
+        rolls = self.rolls + self.spare
+        if self.kept:
+            roles = {roll.role for roll in rolls if roll.dice}
+            for roll in self.kept:
+                if roll.dice and roll.role not in roles:
+                    roles.add(roll.role)
+                    rolls.append(roll.faces_only(spare=True))
+        return rolls
+
+    def _next_given(self, sides: int) -> int:
+        if not self.given:
+            raise MissingFace(
+                _("--dice lacks a face for a {die}."),
+                _("Give one face for each die, in rolling order."),
+                die=die_name(sides),
+            )
+        face, faces = self.given.popleft(), faces_of(sides)
+        if face == 0 and sides in (10, 100):
+            return sides
+        if face not in faces:
+            raise Refused(
+                _("A {die} cannot show {face}."),
+                _("Its faces go from {low} to {high}. Give them in rolling order."),
+                die=die_name(sides),
+                face=face,
+                low=faces[0],
+                high=faces[-1],
+            )
+        return face
+
+    def _typed_in(self, role: str, throw: Throw) -> Roll:
+        for roll in self.kept:  # typing the recorded faces again changes nothing
+            if (roll.role, roll.sides, roll.dice) == (role, throw.sides, throw.faces):
+                return roll.faces_only()
+        return Roll(role, "physical", throw.sides, throw.faces, correction=self.correction)
+
+    def _kept_or_fresh(
+        self, role: str, expression: Expression, values: Mapping[str, int]
+    ) -> tuple[Roll, int, Throw]:
+        for roll in self.kept:
+            if roll.role == role and (again := throw_again(expression, values, roll)):
+                return roll.faces_only(), *again
+        if not self.fresh:
+            raise MissingFace(
+                _("It needs a face that nobody rolled, for {expression}."),
+                _("Give one face for each die, in rolling order."),
+                expression=expression.text,
+            )
+        roll = Roll(role, self.fresh.source, [], [], correction=self.correction)
+        roll.stream, roll.counter = self.fresh.stream, self.fresh.counter
+        total, throw = expression.throw(self.fresh.draw, values)
+        roll.sides, roll.dice = throw.sides, throw.faces
+        return roll, total, throw

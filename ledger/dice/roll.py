@@ -1,0 +1,33 @@
+"""A roll as an entry keeps it."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+Source = Literal["ledger", "physical", "imported", "stand-in"]
+
+
+@dataclass(slots=True)
+class Roll:
+    role: str  # what it was for; a correction keeps faces by role
+    source: Source
+    sides: list[int]
+    dice: list[int]
+    expression: str = ""
+    total: int | None = None
+    dropped: list[int] = field(default_factory=list)  # indexes in `dice`
+    by: int | None = None
+    modifiers: dict[str, int] = field(default_factory=dict)  # by trait, or bonus, malus, penalty
+    stream: str = ""  # with `counter`, which of the ledger's draws gave the first face
+    counter: int = 0
+    correction: int | None = None  # the `amend` that brought these faces
+    spare: bool = False  # not needed, and kept in case a correction needs it
+    target: int | None = None
+    under: bool = False  # the total must be under the target, not reach it
+    margin: int | None = None
+    success: bool | None = None
+
+    def faces_only(self, *, spare: bool = False) -> "Roll":
+        """The same dice, from the same source, with no judgement on them."""
+        twin = Roll(self.role, self.source, self.sides, self.dice, spare=spare)
+        twin.stream, twin.counter, twin.correction = self.stream, self.counter, self.correction
+        return twin

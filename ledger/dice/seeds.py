@@ -1,0 +1,55 @@
+"""Faces that anyone can derive again once the seed is revealed. See docs/verifying.md."""
+
+import hmac
+import random
+import secrets
+from hashlib import sha256
+
+from ledger.dice.roll import Source
+from ledger.dice.terms import faces_of
+
+OPEN, SECRET = "open", "secret"
+_DIGESTS = 2**256
+
+
+def new_seed() -> str:
+    return secrets.token_hex(32)
+
+
+def commitment_to(seed: str) -> str:
+    return sha256(seed.encode()).hexdigest()
+
+
+def player_stream(player: int, nonce: str) -> str:
+    return f"player:{player}:{nonce}"
+
+
+def derive_face(seed: str, stream: str, counter: int, sides: int) -> int:
+    faces, attempt = faces_of(sides), 0
+    while True:
+        message = f"{stream}:{counter}:{attempt}".encode()
+        number = int.from_bytes(hmac.digest(seed.encode(), message, "sha256"))
+        if number < _DIGESTS - _DIGESTS % len(faces):  # the rest would favour the low faces
+            return faces[number % len(faces)]
+        attempt += 1
+
+
+class SeededDice:
+    source: Source = "ledger"
+
+    def __init__(self, seed: str, stream: str, counter: int) -> None:
+        self.seed, self.stream, self.counter = seed, stream, counter
+
+    def draw(self, sides: int) -> int:
+        self.counter += 1
+        return derive_face(self.seed, self.stream, self.counter - 1, sides)
+
+
+class StandInDice:
+    """For previews, which must neither show nor use up a coming face."""
+
+    source: Source = "stand-in"
+    stream, counter = "", 0
+
+    def draw(self, sides: int) -> int:
+        return random.choice(faces_of(sides))

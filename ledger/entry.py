@@ -1,0 +1,65 @@
+"""An entry: what was asked, the dice, and what followed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from ledger.action import Action
+from ledger.being import Event
+from ledger.dice.roll import Roll
+from ledger.rules import Step
+
+STREAM = "campaign"
+RECEIPT_DIGITS = 24  # 96 bits
+Lines = tuple[bytes, bytes]  # an outcome as stored: its details, then its events
+
+
+@dataclass(slots=True)
+class Outcome:
+    """An action as decided. A correction carries new outcomes for earlier entries."""
+
+    entry: int
+    action: Action
+    rules: int  # the revision of the rules that decided it
+    rolls: list[Roll] = field(default_factory=list)
+    steps: list[Step] = field(default_factory=list)
+    events: list[Event] = field(default_factory=list)
+    undone: bool = False
+    tied_to: int | None = None  # the entry whose correction took this one back with it
+    amendment: int | None = None  # the `amend` whose command this is
+
+    def involved(self) -> set[int]:
+        """Every character and armour that it names, changes or cites."""
+        involved = {*self.action.named(), *[event.who for event in self.events]}
+        involved.update([int(values.get("who", 0)) for _rule, values in self.steps])
+        involved.discard(0)
+        return involved
+
+
+@dataclass(slots=True)
+class Entry:
+    number: int
+    time: str  # UTC, ISO 8601
+    session: int
+    clock: int  # game minutes, once it has happened
+    draws: int  # open faces that the ledger has drawn so far
+    secret_draws: int
+    outcome: Outcome
+    revisions: Sequence[Lines] = ()  # a correction's: its subject first, then by importance
+    stored: bytes = b""
+
+    @property
+    def hash(self) -> str:
+        return self.stored[:64].decode(errors="replace")
+
+    @property
+    def receipt(self) -> str:
+        return f"{self.number}:{self.hash[:RECEIPT_DIGITS]}"
+
+    # What eventsourcing asks of a domain event.
+    @property
+    def originator_id(self) -> str:
+        return STREAM
+
+    @property
+    def originator_version(self) -> int:
+        return self.number

@@ -1,0 +1,99 @@
+"""First aid for humans, and repairs for androids."""
+
+from pydantic import Field
+
+from ledger.action import CharacterRef, MaybeNatural
+from ledger.actions.checks import Skilled, verdict
+from ledger.actions.life import refuse_the_dead
+from ledger.character import Character
+from ledger.errors import Refused
+from ledger.games.excidium.checks import check, wounded
+from ledger.games.excidium.settings import FIRST_AID
+from ledger.games.excidium.sheets import is_android
+from ledger.language import N_, _
+from ledger.rules import rule
+from ledger.turn import Turn
+
+TENDED = rule(
+    "excidium.tended",
+    N_("First aid for {name:name}: {verdict:term}"),
+    headline=True,
+    book=N_(
+        "A Biotech check on a human, or a Robotique check on an android, "
+        "restores half the margin, rounded up."
+    ),
+    default=N_("First aid restores at most the damage taken since the last that succeeded."),
+    setting=FIRST_AID.key,
+)
+HALF_MARGIN = rule("excidium.half-margin", N_("Half of margin {margin}, rounded up, is {amount}"))
+ALREADY_TENDED = rule(
+    "excidium.already-tended", N_("Only {untended} damage was taken since the last first aid")
+)
+PARTS = rule(
+    "excidium.parts",
+    N_("Spare parts give {name:name} {parts} Structure"),
+    headline=True,
+    book=N_("An android regains nothing by rest: it needs parts."),
+    default=N_("The GM says how much parts restore."),
+)
+
+
+def human(turn: Turn, patient: Character) -> Character:
+    if is_android(patient):
+        hint = _("Repair it: campaign repair {name} --by NAME")
+        raise Refused(_("{name} is an android, and this is for humans."), hint, name=patient.name)
+    refuse_the_dead(patient)
+    return patient
+
+
+def first_aid(turn: Turn, work: Skilled, patient: Character, skill: str) -> None:
+    healer, modifiers = work.worker(turn, skill)
+    roll = check(turn, "check", healer, modifiers | wounded(healer))
+    turn.step(TENDED, verdict=verdict(roll))
+    if not roll.success:
+        return
+    margin = roll.margin or 0
+    amount, untended = (margin + 1) // 2, patient.marks.get("untended", 0)
+    turn.step(HALF_MARGIN, margin=margin, amount=amount)
+    if turn.setting(FIRST_AID) == "once" and untended < amount:
+        turn.step(ALREADY_TENDED, untended=untended)
+        amount = untended
+    turn.game.heal(turn, patient, amount)
+    turn.mark(patient, untended=0)
+
+
+class Treat(Skilled):
+    kind = "excidium.treat"
+    summary = N_("Give a human first aid, with a Biotech check.")
+    example = "treat Ana --by Doc"
+    arguments = ("name",)
+
+    name: CharacterRef
+
+    def decide(self, turn: Turn) -> None:
+        first_aid(turn, self, human(turn, turn.character(self.name)), "biotech")
+
+
+class Repair(Skilled):
+    kind = "excidium.repair"
+    summary = N_("Repair an android, with a Robotique check or with spare parts.")
+    example = "repair Kilo --by Doc"
+    arguments = ("name",)
+
+    name: CharacterRef
+    parts: MaybeNatural = Field(
+        default=None, description=N_("What spare parts restore, with no check.")
+    )
+
+    def decide(self, turn: Turn) -> None:
+        android = turn.character(self.name)
+        if not is_android(android):
+            hint = _("Treat them: campaign treat {name} --by NAME")
+            raise Refused(_("{name} is human, and this is for androids."), hint, name=android.name)
+        refuse_the_dead(android)
+        if self.parts is None:
+            first_aid(turn, self, android, "robotique")
+        else:
+            self.worker(turn)
+            turn.step(PARTS)
+            turn.game.heal(turn, android, self.parts)

@@ -1,0 +1,96 @@
+"""Checks: a d20 strictly under a score."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from ledger.action import CharacterRef, Trait, Typed
+from ledger.actions.checks import Checked, adjustments, verdict
+from ledger.character import Character
+from ledger.dice.roll import Roll
+from ledger.games.excidium import wounds
+from ledger.games.excidium.sheets import is_android
+from ledger.language import N_
+from ledger.rules import rule
+from ledger.turn import Turn
+
+D20 = "1d20"
+CHECK = rule(
+    "excidium.check",
+    book=N_("A check succeeds when 1d20 is strictly under the score less any malus."),
+    default=N_(
+        "The margin is that target less the die. The wound penalty applies by itself. "
+        "1 and 20 are ordinary faces."
+    ),
+)
+JUDGED = rule("excidium.judged", N_("{name:name} checks {traits}: {verdict:term}"), headline=True)
+STAY_UP = rule(
+    "excidium.stay-up",
+    N_("{name:name} tries to stay up: {verdict:term}"),
+    headline=True,
+    default=N_("The check to stay up takes the −4 but not the −8, and is tried once."),
+)
+NOT_DUE = rule(
+    "excidium.not-due",
+    N_("{name:name} has no check to stay up to make: nothing changes"),
+    headline=True,
+    default=N_("A check to stay up that is not due is recorded, and changes nothing."),
+)
+
+
+def wounded(character: Character | None) -> dict[str, int]:
+    return {"(wounds)": character.penalty} if character and character.penalty else {}
+
+
+def check(turn: Turn, role: str, by: Character | None, modifiers: dict[str, int]) -> Roll:
+    roll = turn.roll(role, D20, by)
+    roll.modifiers, roll.under, roll.target = modifiers, True, sum(modifiers.values())
+    roll.margin = roll.target - (roll.total or 0)
+    roll.success = roll.margin > 0
+    if len(turn.cup.rolls) == 1:
+        turn.step(CHECK)
+    return roll
+
+
+class Check(Checked):
+    kind = "excidium.check"
+    summary = N_("Roll a check: 1d20 under a trait.")
+    example = "check Ana tir --malus 3"
+    arguments = ("name", "traits")
+
+    name: CharacterRef
+    traits: Annotated[list[Trait], Field(min_length=1, max_length=20), Typed(N_("TRAIT"))]
+
+    def decide(self, turn: Turn) -> None:
+        character = turn.actor(self.name)
+        scores = turn.score(character, *self.traits) | adjustments(self.bonus, self.malus)
+        roll = check(turn, "check", character, scores | wounded(character))
+        turn.step(JUDGED, verdict=verdict(roll))
+
+
+class StayUp(Checked):
+    kind = "excidium.stay-up"
+    summary = N_("Roll the Constitution check of a human who has just fallen to 0.")
+    example = "stay-up Ana"
+    arguments = ("name",)
+
+    name: CharacterRef
+
+    def decide(self, turn: Turn) -> None:
+        human = turn.character(self.name)
+        body = "robustesse" if is_android(human) else "constitution"
+        modifiers = turn.score(human, body) | adjustments(self.bonus, self.malus)
+        if penalty := wounds.penalty_of(turn, human, "heavy", "ruled_penalty"):
+            modifiers["(wounds)"] = penalty
+        # Rolled even when it is not due: a correction may make it due.
+        roll = check(turn, "check", human, modifiers)
+        if "stay-up" not in human.pending:
+            turn.step(NOT_DUE)
+            return
+        turn.step(STAY_UP, verdict=verdict(roll))
+        turn.step(wounds.AT_ZERO, who=human.id)
+        turn.set_pending(human, "stay-up", False)
+        if roll.success:
+            turn.set_condition(human, "active")
+            turn.mark(human, upright=wounds.UPRIGHT_PENALTY)
+            wounds.settle_penalty(turn, human)

@@ -1,0 +1,133 @@
+"""Wounds: what they do to condition and to checks.
+
+A character's marks: `heavy` and `upright` carry the two penalties, `treated` says that care came
+after the last damage, `untended` is the damage since the last first aid.
+"""
+
+from ledger.character import Character, CharacterWounded, PenaltyChanged
+from ledger.games.excidium.settings import PENALTIES
+from ledger.games.excidium.sheets import is_android
+from ledger.language import N_
+from ledger.rules import rule
+from ledger.turn import Turn
+
+HEAVY_PENALTY, UPRIGHT_PENALTY = -4, -8
+HEAVY = rule(
+    "excidium.heavy",
+    N_("Heavy wound for {who:name}: {amount} is over half of {maximum}"),
+    book=N_("Losing more than half one's life in one hit gives −4 until treated."),
+    default=N_("Half means half the maximum."),
+)
+AT_ZERO = rule(
+    "excidium.at-zero",
+    book=N_(
+        "At 0 a human faints, unless a Constitution check keeps them up. "
+        "Whoever stays up is at −8 until treated and above 0."
+    ),
+    default=N_(
+        "A hit to exactly 0 leaves a human unconscious, with one check to stay up, which lapses "
+        "when life changes. An android stays up with no check."
+    ),
+)
+BELOW_ZERO = rule(
+    "excidium.below-zero",
+    book=N_("Below 0 a human is in a coma, and an android suffers structural damage."),
+    default=N_(
+        "The android is impaired and can act; the damage is pending until a ruling, or until "
+        "it is back at 0. A human healed to exactly 0 is unconscious, and wakes at 1."
+    ),
+)
+DEATH = rule(
+    "excidium.death",
+    N_("{who:name} is beyond {lowest}, minus a quarter of {maximum}"),
+    book=N_(
+        "Beyond minus a quarter of the maximum, rounded up, "
+        "a human is dead and an android destroyed."
+    ),
+)
+COMBINED = rule(
+    "excidium.combined", default=N_("Only the worst penalty counts."), setting=PENALTIES.key
+)
+TREATED = rule(
+    "excidium.treated",
+    default=N_(
+        "Successful first aid, a successful hospital day, parts, heal, or reaching the maximum "
+        "count as treatment. New damage undoes it."
+    ),
+)
+
+
+def lowest_life(character: Character) -> int:
+    return -character.max_life // 4
+
+
+def wound(turn: Turn, character: Character, amount: int) -> None:
+    if not amount:
+        return
+    turn.emit(CharacterWounded(who=character.id, amount=amount))
+    marks = {"untended": character.marks.get("untended", 0) + amount}
+    if 2 * amount > character.max_life:
+        turn.step(HEAVY, who=character.id, amount=amount, maximum=character.max_life)
+        marks["heavy"] = HEAVY_PENALTY
+    turn.mark(character, treated=0, rest_minutes=0, **marks)
+    settle(turn, character)
+    if character.condition == "unconscious":
+        turn.set_pending(character, "stay-up", True)
+    elif character.condition == "impaired":
+        turn.set_pending(character, "structural-damage", True)
+
+
+def settle(turn: Turn, character: Character) -> None:
+    """Bring condition, pending items and penalty in line with a life that has just changed."""
+    life, android = character.life, is_android(character)
+    if life < (lowest := lowest_life(character)):
+        turn.step(DEATH, who=character.id, lowest=lowest, maximum=character.max_life)
+        condition = "destroyed" if android else "dead"
+    elif life < 0:
+        turn.step(BELOW_ZERO, who=character.id)
+        condition = "impaired" if android else "coma"
+    else:
+        if life == 0:
+            turn.step(AT_ZERO, who=character.id)
+        condition = "active" if android or life > 0 else "unconscious"
+    turn.set_condition(character, condition)
+    turn.set_pending(character, "stay-up", False)
+    if condition != "impaired":
+        turn.set_pending(character, "structural-damage", False)
+    if android and life <= 0:
+        turn.mark(character, upright=UPRIGHT_PENALTY)
+    if life >= character.max_life:
+        turn.mark(character, untended=0, rest_minutes=0)
+        treated(turn, character)
+    else:
+        settle_penalty(turn, character)
+
+
+def treated(turn: Turn, character: Character) -> None:
+    if character.penalty:
+        turn.step(TREATED)
+    turn.mark(character, treated=1, heavy=0, ruled_penalty=0)
+    settle_penalty(turn, character)
+
+
+def settle_penalty(turn: Turn, character: Character) -> None:
+    if "upright" in character.marks and "treated" in character.marks and character.life > 0:
+        turn.mark(character, upright=0)
+    penalty = penalty_of(turn, character, "heavy", "upright", "ruled_penalty")
+    if penalty != character.penalty:
+        turn.emit(PenaltyChanged(who=character.id, penalty=penalty))
+
+
+def penalty_of(turn: Turn, character: Character, *marks: str) -> int:
+    penalties = [character.marks[mark] for mark in marks if mark in character.marks]
+    if len(penalties) < 2:
+        return sum(penalties)
+    if (COMBINED.key, {}) not in turn.steps:
+        turn.step(COMBINED)
+    return sum(penalties) if turn.setting(PENALTIES) == "sum" else min(penalties)
+
+
+def rule_on_penalty(turn: Turn, character: Character, penalty: int) -> None:
+    """The ruled penalty replaces those of the wounds so far, and lasts until treated."""
+    turn.mark(character, heavy=0, upright=0, ruled_penalty=penalty)
+    settle_penalty(turn, character)

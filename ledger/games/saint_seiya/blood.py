@@ -1,0 +1,76 @@
+"""Blood for a dead armour."""
+
+from ledger.action import Action, ArmourRef, CharacterRef
+from ledger.armour import ArmourRepaired
+from ledger.character import BloodSacrificed
+from ledger.errors import Objection
+from ledger.games.saint_seiya.condition import settle
+from ledger.games.saint_seiya.settings import SACRIFICE_BASE
+from ledger.language import N_, _
+from ledger.rules import rule
+from ledger.turn import Turn
+
+STRONG = 8
+SACRIFICE = rule(
+    "saint-seiya.sacrifice",
+    N_("{donor:name} gives blood to {armour:name}, and loses {amount} (a third of {base})"),
+    headline=True,
+    book=N_(
+        "A dead armour comes back, at 0 Structure, when someone gives a third of their blood "
+        "and so loses a third of their life."
+    ),
+    default=N_("The third is of maximum life, rounded up."),
+    setting=SACRIFICE_BASE.key,
+)
+GIFT = rule(
+    "saint-seiya.gift",
+    N_("With {trait} {score}, the blood improves the armour's {gift:term}"),
+    book=N_(
+        "A donor with Vigueur 8 or more improves the armour's Protection; "
+        "one with Psychisme 8 or more, its Cosmos bonus."
+    ),
+    default=N_("Each gift is pending until the GM gives its amount with improve --blood."),
+)
+
+
+class ArmourStillAlive(Objection):
+    pass
+
+
+class DonorTooWeak(Objection):
+    pass
+
+
+class Sacrifice(Action):
+    kind = "saint-seiya.sacrifice"
+    summary = N_("Give blood to bring a dead armour back.")
+    example = "sacrifice Mû Colombe"
+    arguments = ("donor", "armour")
+
+    donor: CharacterRef
+    armour: ArmourRef
+
+    def decide(self, turn: Turn) -> None:
+        donor, armour = turn.actor(self.donor), turn.armour(self.armour)
+        base = donor.max_life if turn.setting(SACRIFICE_BASE) == "max" else max(0, donor.life)
+        amount = -(-base // 3)
+        if armour.condition != "dead":
+            text, hint = _("The armour {name} is not dead."), _("Add --force for the gifts alone.")
+            turn.object(ArmourStillAlive(text, hint, name=armour.name))
+        if donor.life <= amount:
+            text, hint = (
+                _("The gift would leave {name} with no life."),
+                _("Add --force to let them."),
+            )
+            turn.object(DonorTooWeak(text, hint, name=donor.name))
+        turn.step(SACRIFICE, amount=amount, base=base)
+        turn.emit(BloodSacrificed(who=donor.id, amount=amount, armour=armour.id))
+        if donor.condition != "dead":
+            turn.game.life_changed(turn, donor)
+        if armour.condition == "dead":
+            turn.emit(ArmourRepaired(who=armour.id, amount=-armour.structure, through="blood"))
+            settle(turn, armour)
+        for trait, gift in (("vigueur", "protection"), ("psychisme", "cosmos")):
+            if (score := donor.traits.get(trait, 0)) >= STRONG:
+                turn.step(GIFT, trait=trait, score=score, gift=gift)
+                turn.set_pending(armour, f"blood-{gift}", True)

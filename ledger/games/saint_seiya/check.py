@@ -1,0 +1,77 @@
+"""Checks: dice plus traits, against a difficulty."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from ledger.action import CharacterRef, MaybeNumber, Trait, Typed
+from ledger.actions.checks import Checked, adjustments, verdict
+from ledger.character import Character
+from ledger.dice.roll import Roll
+from ledger.errors import Refused
+from ledger.games.saint_seiya.settings import CHECK_DICE
+from ledger.language import N_, _
+from ledger.rules import rule
+from ledger.turn import Turn
+
+CHECK = rule(
+    "saint-seiya.check",
+    book=N_("The game uses ten-sided dice only."),
+    default=N_(
+        "A check is 1d10 plus the named traits. It succeeds when the total reaches the "
+        "difficulty; the margin is the total less the difficulty."
+    ),
+    setting=CHECK_DICE.key,
+)
+JUDGED = rule(
+    "saint-seiya.judged", N_("{name:name} checks {traits}: {verdict:term}"), headline=True
+)
+UNJUDGED = rule("saint-seiya.unjudged", N_("{name:name} checks {traits}: {result}"), headline=True)
+
+
+def check(
+    turn: Turn,
+    role: str,
+    by: Character | None,
+    modifiers: dict[str, int],
+    difficulty: int | None,
+    total: int | None,
+) -> Roll:
+    """`total` is that of a roll made at the table by the full book, traits included."""
+    dice = turn.setting(CHECK_DICE) if total is None else total
+    added = sum(modifiers.values())
+    roll = turn.roll(role, f"{dice}{added:+d}" if added else str(dice), by)
+    roll.modifiers = modifiers
+    if difficulty is not None:
+        roll.target, roll.margin = difficulty, (roll.total or 0) - difficulty
+        roll.success = roll.margin >= 0
+    return roll
+
+
+class Check(Checked):
+    kind = "saint-seiya.check"
+    summary = N_("Roll a check: the dice plus these traits.")
+    example = "check Mû intelligence forge_cosmique --difficulty 20"
+    arguments = ("name", "traits")
+
+    name: CharacterRef
+    traits: Annotated[list[Trait], Field(max_length=20), Typed(N_("TRAIT"))] = Field(
+        default_factory=list
+    )
+    difficulty: MaybeNumber = Field(default=None, description=N_("The total to reach."))
+    total: MaybeNumber = Field(
+        default=None, description=N_("The total of a roll made at the table.")
+    )
+
+    def decide(self, turn: Turn) -> None:
+        character = turn.actor(self.name)
+        if not self.traits and self.total is None:
+            raise Refused(_("A check needs a trait."), _("Name one, or give a number for it."))
+        scores = turn.score(character, *self.traits)
+        modifiers = (scores if self.total is None else {}) | adjustments(self.bonus, self.malus)
+        roll = check(turn, "check", character, modifiers, self.difficulty, self.total)
+        if self.difficulty is None:
+            turn.step(UNJUDGED, result=roll.total or 0)
+        else:
+            turn.step(JUDGED, verdict=verdict(roll))
+        turn.step(CHECK)

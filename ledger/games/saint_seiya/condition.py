@@ -1,0 +1,76 @@
+"""An armour's condition, and what it gives its wearer."""
+
+from typing import Literal
+
+from ledger.armour import Armour, ArmourRepaired
+from ledger.errors import Refused
+from ledger.game import CAPPED
+from ledger.language import N_, _
+from ledger.rules import rule
+from ledger.turn import Turn
+
+ALL = -1  # the mark of an armour that withholds everything, whatever it gains later
+BROKEN = rule(
+    "saint-seiya.broken",
+    book=N_("At 0 Structure or less an armour is broken: alive, but giving no protection."),
+)
+DIED = rule(
+    "saint-seiya.died",
+    N_("{who:name} dies at {threshold} Structure, minus a tenth of {maximum}"),
+    book=N_(
+        "An armour dies once its Structure reaches minus a tenth of the maximum. "
+        "It then neither regenerates nor takes repairs."
+    ),
+    default=N_("A dead armour cannot be improved either."),
+)
+
+
+class ArmourDead(Refused):
+    pass
+
+
+def death_threshold(armour: Armour) -> int:
+    return -armour.max_structure // 10
+
+
+def living_condition(armour: Armour) -> str:
+    if armour.structure <= 0:
+        return "broken"
+    return "damaged" if armour.structure < armour.max_structure else "intact"
+
+
+def settle(turn: Turn, armour: Armour, *, can_die: bool = False) -> None:
+    """Bring the condition in line with the Structure."""
+    condition = living_condition(armour)
+    if can_die and armour.structure <= (threshold := death_threshold(armour)):
+        turn.step(DIED, who=armour.id, threshold=threshold, maximum=armour.max_structure)
+        condition = "dead"
+    elif condition == "broken" != armour.condition:
+        turn.step(BROKEN, who=armour.id)
+    turn.set_condition(armour, condition)
+    if condition in ("intact", "dead"):
+        turn.mark(armour, regen_minutes=0)
+
+
+def restore(
+    turn: Turn, armour: Armour, amount: int, through: Literal["work", "regeneration"]
+) -> None:
+    restored = min(amount, armour.max_structure - armour.structure)
+    if restored < amount:
+        turn.step(CAPPED, who=armour.id, amount=amount, restored=restored)
+    if restored > 0:
+        turn.emit(ArmourRepaired(who=armour.id, amount=restored, through=through))
+        settle(turn, armour)
+
+
+def refuse_dead(armour: Armour) -> None:
+    if armour.condition == "dead":
+        hint = _("Only blood brings it back: campaign sacrifice DONOR {name}")
+        raise ArmourDead(_("The armour {name} is dead."), hint, name=armour.name)
+
+
+def given(armour: Armour, what: Literal["protection", "attributes"]) -> int:
+    withheld = armour.marks.get(f"withheld_{what}", 0)
+    if armour.place != "worn" or armour.condition in ("broken", "dead") or withheld == ALL:
+        return 0
+    return max(0, (armour.protection if what == "protection" else armour.attributes) - withheld)

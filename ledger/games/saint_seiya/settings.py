@@ -1,0 +1,45 @@
+"""The house rules that a table can set."""
+
+from ledger import typed
+from ledger.dice.notation import parse
+from ledger.errors import Refused
+from ledger.language import N_, _
+from ledger.rules import Setting
+
+
+def _dice(text: str) -> str:
+    expression = parse(text)
+    if expression.variables or not expression.dice:
+        raise Refused(_("The dice of a check need a die, and no @trait."), _("For example: 2d10."))
+    return expression.text
+
+
+CHECK_DICE = Setting(
+    "check_dice",
+    "1d10",
+    N_("The dice that a check adds to its traits."),
+    N_("The game uses ten-sided dice only; our excerpt does not say how many."),
+    _dice,
+)
+RESISTANCE_PER_PROTECTION = Setting(
+    "resistance_per_protection",
+    0,
+    N_("Résistance added for each point of Protection that the worn armour gives."),
+    N_("Our excerpt does not say how Protection enters a hit."),
+    typed.natural,
+)
+SACRIFICE_BASE = Setting(
+    "sacrifice_base",
+    "max",
+    N_("Whether a blood donor loses a third of max or of current life."),
+    N_("The donor loses a third of their life."),
+    typed.one_of("max", "current"),
+)
+STRUCTURE_PER_PROTECTION = Setting(
+    "structure_per_protection",
+    0,
+    N_("Maximum Structure gained for each new point of Protection; at 0, the GM gives it."),
+    N_("More Protection raises the maximum Structure; our excerpt does not say by how much."),
+    typed.natural,
+)
+ALL = (CHECK_DICE, RESISTANCE_PER_PROTECTION, SACRIFICE_BASE, STRUCTURE_PER_PROTECTION)

@@ -1,0 +1,165 @@
+"""Adding an armour, where it is, and what it withholds."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from ledger import typed
+from ledger.action import (
+    Action,
+    ArmourRef,
+    CharacterRef,
+    MaybeCharacter,
+    MaybeNumber,
+    Name,
+    Natural,
+    Text,
+    Typed,
+)
+from ledger.actions.sheets import identity
+from ledger.actions.traits import free_name
+from ledger.armour import Armour, ArmourEntered, ArmourMoved, Place
+from ledger.being import Relisted
+from ledger.character import Character, CharacterDressed
+from ledger.errors import Refused
+from ledger.games.saint_seiya.condition import ALL
+from ledger.language import N_, _
+from ledger.rules import rule
+from ledger.turn import Turn
+
+ARMOUR_ADDED = rule(
+    "saint-seiya.armour-added",
+    N_("The armour {who:name} joins, with {structure} Structure and Protection {protection}"),
+    headline=True,
+)
+WORN = rule("saint-seiya.worn", N_("{character:name} puts on {armour:name}"), headline=True)
+SET_ASIDE = rule("saint-seiya.set-aside", N_("{armour:name} is set aside"), headline=True)
+IN_URN = rule("saint-seiya.in-urn", N_("{armour:name} goes into its urn"), headline=True)
+WITHHELD = rule(
+    "saint-seiya.withheld",
+    N_("{armour:name} changes what it withholds"),
+    headline=True,
+    book=N_(
+        "An armour can withhold some or all of its Protection and attribute bonus "
+        "from an unworthy wearer. Its Structure is unchanged."
+    ),
+    default=N_("Regeneration and repair go on using the armour's own full Protection."),
+)
+
+
+def move(turn: Turn, armour: Armour, place: Place, wearer: Character | None = None) -> None:
+    if armour.wearer is not None:
+        turn.emit(CharacterDressed(who=armour.wearer, armour=None))
+    if wearer:
+        if wearer.armour is not None:
+            move(turn, turn.armour(wearer.armour), "aside")
+        turn.emit(CharacterDressed(who=wearer.id, armour=armour.id))
+        if armour.npc != wearer.npc:
+            turn.emit(Relisted(who=armour.id, npc=wearer.npc))
+    turn.emit(ArmourMoved(who=armour.id, place=place, wearer=wearer.id if wearer else None))
+
+
+class AddArmour(Action):
+    kind = "saint-seiya.add-armour"
+    summary = N_("Add an armour.")
+    example = "add armour Colombe --structure 600 --protection 7 --wearer Aethys"
+    arguments = ("name",)
+
+    name: Name
+    structure: Natural = Field(ge=1, description=N_("Maximum Structure."))
+    protection: Natural = Field(description=N_("Protection."))
+    wearer: MaybeCharacter = Field(default=None, description=N_("Who wears it."))
+    regen_hours: Natural = Field(default=12, ge=1, description=N_("Regeneration period, in hours."))
+    cosmos: Natural = Field(default=0, description=N_("Cosmos bonus."))
+    attributes: Natural = Field(default=0, description=N_("Attribute bonus."))
+    freezing_point: MaybeNumber = Field(default=None, description=N_("Freezing point."))
+    asset: Annotated[list[Text], Field(max_length=50), Typed(N_("TEXT"))] = Field(
+        default_factory=list, description=N_("A weapon or another asset; repeat it for each.")
+    )
+
+    def decide(self, turn: Turn) -> None:
+        wearer = None if self.wearer is None else turn.character(self.wearer)
+        armour = Armour(
+            id=identity(turn),
+            name=free_name(turn, self.name),
+            condition="intact",
+            npc=not wearer or wearer.npc,  # its numbers are the GM's until a player wears it
+            structure=self.structure,
+            max_structure=self.structure,
+            protection=self.protection,
+            regen_hours=self.regen_hours,
+            cosmos=self.cosmos,
+            attributes=self.attributes,
+            freezing_point=self.freezing_point,
+            assets=tuple(self.asset),
+        )
+        turn.step(ARMOUR_ADDED, who=armour.id)
+        turn.emit(ArmourEntered(who=armour.id, armour=armour))
+        if wearer:
+            move(turn, turn.armour(armour.id), "worn", wearer)
+
+
+class Wear(Action):
+    kind = "saint-seiya.wear"
+    summary = N_("Put an armour on. Any other that they wear is set aside.")
+    example = "wear Aethys Colombe"
+    arguments = ("character", "armour")
+
+    character: CharacterRef
+    armour: ArmourRef
+
+    def decide(self, turn: Turn) -> None:
+        turn.step(WORN)
+        move(turn, turn.armour(self.armour), "worn", turn.character(self.character))
+
+
+class Unwear(Action):
+    kind = "saint-seiya.unwear"
+    summary = N_("Set an armour aside, from its wearer or its urn.")
+    example = "unwear Colombe"
+    arguments = ("armour",)
+
+    armour: ArmourRef
+
+    def decide(self, turn: Turn) -> None:
+        turn.step(SET_ASIDE)
+        move(turn, turn.armour(self.armour), "aside")
+
+
+class Urn(Action):
+    kind = "saint-seiya.urn"
+    summary = N_("Put an armour in its urn, where it regenerates twice as fast.")
+    example = "urn Colombe"
+    arguments = ("armour",)
+
+    armour: ArmourRef
+
+    def decide(self, turn: Turn) -> None:
+        turn.step(IN_URN)
+        move(turn, turn.armour(self.armour), "urn")
+
+
+Share = Annotated[
+    Natural | Literal["all"] | None,
+    Typed("N|all", lambda text: "all" if text.lower() in ("all", "tout") else typed.natural(text)),
+]
+
+
+class Withhold(Action):
+    kind = "saint-seiya.withhold"
+    summary = N_("An armour withholds its gifts from an unworthy wearer; 0 lifts it.")
+    example = "withhold Colombe --protection 5"
+    arguments = ("armour",)
+
+    armour: ArmourRef
+    protection: Share = Field(default=None, description=N_("Protection withheld."))
+    attributes: Share = Field(default=None, description=N_("Attribute bonus withheld."))
+
+    def decide(self, turn: Turn) -> None:
+        shares = {"withheld_protection": self.protection, "withheld_attributes": self.attributes}
+        marks = {key: ALL if n == "all" else n for key, n in shares.items() if n is not None}
+        if not marks:
+            hint = _("Add --protection N|all, --attributes N|all, or both.")
+            raise Refused(_("Say what the armour withholds."), hint)
+        turn.step(WITHHELD)
+        turn.mark(turn.armour(self.armour), **marks)

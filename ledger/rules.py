@@ -1,0 +1,38 @@
+"""Rules as they are cited: what the book says, what is our default, and the arithmetic."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+# One line of an entry's arithmetic: a rule's key and the values that its sentence shows.
+Step = tuple[str, dict[str, int | str]]
+
+
+class Rule(NamedTuple):
+    """`says` is a template over the step's values and the action's fields.
+
+    `{x:name}` shows a character or armour, `{x:duration}` minutes and `{x:term}` a game term.
+    """
+
+    key: str  # stored in entries, so never renamed
+    says: str = ""
+    headline: bool = False
+    book: str = ""  # what the rulebook says
+    default: str = ""  # our reading, where the rulebook is silent
+    ruling: str = ""
+    setting: str = ""  # the house rule that can replace the default
+
+
+class Setting(NamedTuple):
+    key: str
+    default: int | str
+    meaning: str
+    book: str
+    read: Callable[[str], int | str]  # from what the GM typed; refuses a bad value
+
+
+RULES: dict[str, Rule] = {}
+
+
+def rule(key: str, says: str = "", *, headline: bool = False, **standings: str) -> Rule:
+    RULES[key] = Rule(key, says, headline, **standings)
+    return RULES[key]

@@ -1,0 +1,124 @@
+"""What players may see. The public part of an entry, the exports and the web page all ask here."""
+
+from collections.abc import Callable
+from typing import Any
+
+from ledger.action import Action
+from ledger.armour import Armour
+from ledger.being import Being
+from ledger.character import Character
+from ledger.dice.roll import Roll
+from ledger.entry import Outcome
+from ledger.game import Game, Sheet
+from ledger.masks import as_seen
+from ledger.world import Edit
+
+UNKNOWN = "?"
+_NPC_FIELDS = ("name", "condition", "npc", "retired")
+_NO_FIELDS: dict[str, Any] = {}
+
+
+def public_name(being: Being | None) -> str:
+    seen = as_seen(being)
+    return seen.name if seen else UNKNOWN
+
+
+def public_sheet(
+    game: Game, being: Character | Armour | None, name_of: Callable[[int], str]
+) -> Sheet | None:
+    if not (seen := as_seen(being)):
+        return None
+    sheet = game.sheet(seen, name_of)
+    return {field: sheet[field] for field in _NPC_FIELDS} if seen.npc else sheet
+
+
+def is_open(outcome: Outcome, edit: Edit) -> bool:
+    """Whether players may read all of it, arithmetic included."""
+    if outcome.action.secret:
+        return False
+    for who in outcome.involved():
+        now, before = edit.world.get(who), edit.before.get(who)
+        if not now or now.npc or now.mask or (before and (before.npc or before.mask)):
+            return False
+    return True
+
+
+def public_fields(action: Action) -> dict[str, Any]:
+    fields = _NO_FIELDS if action.secret else vars(action)
+    return {field: fields[field] for field in action.public if fields.get(field)}
+
+
+def public_rolls(outcome: Outcome, edit: Edit) -> list[Roll]:
+    """An NPC's open dice and their verdict are public; totals, modifiers and margins are not."""
+    if outcome.action.secret:
+        return []
+    return [
+        roll if _is_players_own(roll, outcome, edit) else _dice_alone(roll)
+        for roll in outcome.rolls
+        if not roll.spare
+    ]
+
+
+def _is_players_own(roll: Roll, outcome: Outcome, edit: Edit) -> bool:
+    if roll.by is None or "gap" in roll.modifiers:  # the gap holds the defender's margin
+        return is_open(outcome, edit)
+    roller = edit.find(roll.by)
+    if not roller or roller.npc:
+        return False
+    return not roller.mask or not any(f"@{trait}" in roller.mask for trait in roll.modifiers)
+
+
+def _dice_alone(roll: Roll) -> Roll:
+    dice = roll.faces_only()
+    dice.by, dice.dropped, dice.success = roll.by, roll.dropped, roll.success
+    return dice
+
+
+def public_part(outcome: Outcome, edit: Edit, subject: Outcome | None = None) -> dict[str, Any]:
+    """The allowlist that an entry publishes. A correction's dice are those of its `subject`."""
+    action = outcome.action
+    part: dict[str, Any] = {"kind": "secret" if action.secret else action.verb()}
+    if fields := public_fields(action):
+        part["action"] = fields
+    if not action.secret and (named := action.named()):
+        part["names"] = [public_name(edit.find(who)) for who in named]
+    if outcome.rolls and (rolls := public_rolls(subject or outcome, edit)):
+        part["rolls"] = [_published(roll, edit) for roll in rolls]
+    if edit.before and (gauges := _moved_gauges(edit)):
+        part["gauges"] = gauges
+    return part
+
+
+def _published(roll: Roll, edit: Edit) -> dict[str, Any]:
+    shown = {"role": roll.role, "source": roll.source, "sides": roll.sides, "dice": roll.dice}
+    fields: dict[str, Any] = shown
+    if roll.by is not None:
+        fields["by"] = public_name(edit.find(roll.by))
+    if roll.stream:
+        fields["stream"], fields["counter"] = roll.stream, roll.counter
+    if roll.correction:
+        fields["correction"] = roll.correction
+    if roll.expression:
+        fields["expression"], fields["total"] = roll.expression, roll.total
+        if "@" in roll.expression:
+            fields["modifiers"] = roll.modifiers
+    if roll.target is not None:
+        fields["target"], fields["margin"] = roll.target, roll.margin
+    if roll.success is not None:
+        fields["success"] = roll.success
+    return fields
+
+
+def _reading(being: Character | Armour | None) -> list[Any] | None:
+    if not (seen := as_seen(being)):
+        return None
+    value = None if seen.npc else seen.life if isinstance(seen, Character) else seen.structure
+    return [seen.name, value, seen.condition]
+
+
+def _moved_gauges(edit: Edit) -> list[list[Any]]:
+    return [
+        reading
+        for who, before in edit.before.items()
+        if (reading := _reading(edit.world.get(who))) and reading != _reading(before)
+    ]

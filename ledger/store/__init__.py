@@ -1,0 +1,65 @@
+"""Where a campaign is kept: its entries, the data derived from them, and its secrets."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from os import PathLike
+
+from ledger.errors import StoreError
+from ledger.language import _
+from ledger.store import sqlite
+from ledger.store.checkpoints import Checkpoints
+from ledger.store.database import Database
+from ledger.store.indexes import Indexes
+from ledger.store.journal import Journal
+from ledger.store.vault import Vault
+
+Location = str | PathLike[str]  # a file, or a PostgreSQL URL
+
+
+class Store:
+    def __init__(self, database: Database) -> None:
+        self.database = database
+        self.journal = Journal(database)
+        self.checkpoints = Checkpoints(database, self.journal)
+        self.indexes = Indexes(database)
+        self.vault = Vault(database)
+
+    def derived_up_to(self) -> int:
+        """The latest entry that the derived data knows of."""
+        tables = ("checkpoints", "landmarks", "corrections")
+        return max(self.database.value(f"SELECT max(entry) FROM {each}") or 0 for each in tables)
+
+    def close(self) -> None:
+        self.journal.close()
+        self.database.close()
+
+
+def is_url(location: Location) -> bool:
+    return str(location).lower().startswith(("postgresql://", "postgres://"))
+
+
+def _kind(location: Location) -> type[Database]:
+    if not is_url(location):
+        return sqlite.SQLite
+    try:
+        from ledger.store.postgres import PostgreSQL
+    except ImportError:
+        hint = _('In the project\'s folder, run: pip install ".[postgres]"')
+        raise StoreError(_("PostgreSQL support is not installed."), hint) from None
+    return PostgreSQL
+
+
+def open_store(location: Location) -> Store:
+    return Store(_kind(location).open(str(location)))
+
+
+@contextmanager
+def new_store(location: Location) -> Iterator[Store]:
+    """A store to fill. It appears at `location` whole or not at all, and never over another."""
+    with _kind(location).create(str(location)) as database:
+        store = Store(database)
+        store.journal.create_table()
+        store.vault.create_table()
+        store.checkpoints.reset()
+        store.indexes.reset()
+        yield store

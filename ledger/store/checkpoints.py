@@ -1,0 +1,74 @@
+"""Saved states, so that no command folds a long campaign from its start. All are disposable."""
+
+from collections.abc import Iterable
+
+from pydantic import TypeAdapter
+
+from ledger.entry import Entry
+from ledger.language import _
+from ledger.store.database import Damaged, Database
+from ledger.store.journal import Journal
+from ledger.world import World
+
+# The state as the table saw it; and the same point as corrected since, where that differs.
+PLAYED, CORRECTED = "played", "corrected"
+INTERVAL = 128
+_LARGE_ENTRY = 100_000  # bytes
+_WORLD = TypeAdapter(World)
+
+
+def is_due(entry: Entry, world: World) -> bool:
+    """Further apart as the cast grows, so that their total size stays linear."""
+    cast = len(world.characters) + len(world.armours)
+    interval = max(INTERVAL, 1 << cast.bit_length())
+    return entry.number % interval == 0 or entry.number == 1 or len(entry.stored) > _LARGE_ENTRY
+
+
+def dump(world: World) -> bytes:
+    return _WORLD.serializer.to_json(world, exclude_defaults=True)
+
+
+class Checkpoints:
+    def __init__(self, database: Database, journal: Journal) -> None:
+        self.database, self.journal = database, journal
+
+    def reset(self) -> None:
+        self.database.query("DROP TABLE IF EXISTS checkpoints")
+        self.database.query(
+            "CREATE TABLE checkpoints (line TEXT, entry BIGINT, "
+            f"state {self.database.blob}, PRIMARY KEY (line, entry))"
+        )
+
+    def save(self, line: str, states: Iterable[tuple[int, bytes]]) -> None:
+        self.database.write_many(
+            "INSERT INTO checkpoints VALUES (?, ?, ?) "
+            "ON CONFLICT (line, entry) DO UPDATE SET state = excluded.state",
+            [(line, entry, state) for entry, state in states],
+        )
+
+    def latest(self, last: int) -> int:
+        sql = "SELECT max(entry) FROM checkpoints WHERE line = ? AND entry <= ?"
+        return int(self.database.value(sql, PLAYED, last) or 0)
+
+    def between(self, first: int, last: int) -> list[int]:
+        sql = (
+            "SELECT entry FROM checkpoints WHERE line = ? AND entry BETWEEN ? AND ? ORDER BY entry"
+        )
+        return [entry for (entry,) in self.database.query(sql, PLAYED, first, last)]
+
+    def load(self, line: str, entry: int) -> World:
+        if not entry:
+            return World()
+        sql = "SELECT state FROM checkpoints WHERE line = ? AND entry = ?"
+        state = self.database.value(sql, line, entry) or self.database.value(sql, PLAYED, entry)
+        try:
+            return _WORLD.validate_json(state)
+        except ValueError as error:
+            raise Damaged(_("a checkpoint cannot be read")) from error
+
+    def world_at(self, number: int) -> World:
+        """The state as the table saw it just after an entry."""
+        start = self.latest(number)
+        world = self.load(PLAYED, start)
+        self.journal.fold(world, start + 1, number)
+        return world

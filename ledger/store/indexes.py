@@ -1,0 +1,146 @@
+"""Tables derived from the entries, so that no question needs a scan. All are disposable."""
+
+from typing import NamedTuple
+
+from pydantic_core import from_json
+
+from ledger.actions.corrections import Correction, Insert
+from ledger.actions.imports import Import
+from ledger.actions.sessions import Seal
+from ledger.entry import Entry, Lines
+from ledger.store.database import Database
+
+SEAL, IMPORT = "seal", "import"
+_TABLES = {
+    "landmarks": "tag TEXT, entry BIGINT, PRIMARY KEY (tag, entry)",
+    "corrections": "entry BIGINT PRIMARY KEY, reach BIGINT, inserted_before BIGINT",
+    "revisions": "entry BIGINT, correction BIGINT, undone INTEGER, tied_to BIGINT, "
+    "details {blob}, events {blob}, PRIMARY KEY (entry, correction)",
+}
+_INDEXES = (
+    "insertions ON corrections (reach) WHERE inserted_before IS NOT NULL",
+    "undone ON revisions (correction) WHERE undone = 1",
+    "tied ON revisions (tied_to) WHERE tied_to IS NOT NULL",
+)
+Rows = dict[str, list[tuple[object, ...]]]
+
+
+class Revision(NamedTuple):
+    correction: int
+    undone: bool
+    lines: Lines
+
+
+def rows_for(entry: Entry, previous_session: int) -> Rows:
+    """What an entry adds to each table."""
+    action, number = entry.outcome.action, entry.number
+    tags = [f"session:{entry.session}"] if entry.session != previous_session else []
+    if isinstance(action, Correction):
+        before = action.entry if isinstance(action, Insert) else None
+        rows: Rows = {"corrections": [(number, action.reach, before)], "revisions": []}
+        for details, events in entry.revisions:
+            fields = from_json(details)
+            undone, tied_to = int(fields.get("undone", 0)), fields.get("tied_to")
+            rows["revisions"].append((fields["entry"], number, undone, tied_to, details, events))
+    else:
+        rows = {}
+        if not action.correctable:
+            tags.append(SEAL if isinstance(action, Seal) else f"start:{entry.session}")
+        elif action.kind == Import.kind:
+            tags.append(IMPORT)
+        tags += {roll.stream for roll in entry.outcome.rolls if roll.stream.startswith("player:")}
+    if tags:
+        rows["landmarks"] = [(tag, number) for tag in tags]
+    return rows
+
+
+class Indexes:
+    def __init__(self, database: Database) -> None:
+        self.database = database
+
+    def reset(self) -> None:
+        for table, columns in _TABLES.items():
+            self.database.query(f"DROP TABLE IF EXISTS {table}")
+            self.database.query(f"CREATE TABLE {table} ({columns.format(blob=self.database.blob)})")
+        for index in _INDEXES:
+            self.database.query(f"CREATE INDEX {index}")
+
+    def add(self, entry: Entry, previous_session: int) -> None:
+        for table, rows in rows_for(entry, previous_session).items():
+            if rows:
+                marks = ", ".join("?" * len(rows[0]))
+                self.database.write_many(f"INSERT INTO {table} VALUES ({marks})", rows)
+
+    def holds(self, table: str, row: tuple[object, ...]) -> bool:
+        key = {"landmarks": "tag = ? AND entry = ?", "corrections": "entry = ?"}
+        where = key.get(table, "entry = ? AND correction = ?")
+        found = self.database.query(
+            f"SELECT * FROM {table} WHERE {where}", *row[: where.count("?")]
+        )
+        return found == [row]
+
+    def size(self, last: int) -> int:
+        """How many rows the entries up to `last` should account for."""
+        columns = {"landmarks": "entry", "corrections": "entry", "revisions": "correction"}
+        return sum(
+            self.database.value(f"SELECT count(*) FROM {table} WHERE {column} <= ?", last)
+            for table, column in columns.items()
+        )
+
+    def landmark_before(self, tag: str, last: int) -> int | None:
+        sql = "SELECT max(entry) FROM landmarks WHERE tag = ? AND entry <= ?"
+        number: int | None = self.database.value(sql, tag, last)
+        return number
+
+    def landmark_after(self, tag: str, first: int) -> int | None:
+        sql = "SELECT min(entry) FROM landmarks WHERE tag = ? AND entry >= ?"
+        number: int | None = self.database.value(sql, tag, first)
+        return number
+
+    def revisions(self, first: int, last: int, as_of: int) -> dict[int, list[Revision]]:
+        """Those of each entry in a range, oldest first."""
+        found: dict[int, list[Revision]] = {}
+        for entry, correction, undone, details, events in self.database.query(
+            "SELECT entry, correction, undone, details, events FROM revisions "
+            "WHERE entry BETWEEN ? AND ? AND correction <= ? ORDER BY entry, correction",
+            *(first, last, as_of),
+        ):
+            found.setdefault(entry, []).append(
+                Revision(correction, bool(undone), (details, events))
+            )
+        return found
+
+    def insertions(self, first: int, last: int, as_of: int) -> list[tuple[int, int]]:
+        """Each insertion whose place is in a range, and the entry that it goes before."""
+        rows = self.database.query(
+            "SELECT entry, inserted_before FROM corrections "
+            "WHERE inserted_before IS NOT NULL AND reach BETWEEN ? AND ?",
+            *(first, last),
+        )
+        return sorted(row for row in rows if row[0] <= as_of)
+
+    def furthest_reach(self, first: int, last: int) -> int | None:
+        """The earliest place changed by the corrections in a range."""
+        sql = "SELECT min(reach) FROM corrections WHERE entry BETWEEN ? AND ?"
+        reach: int | None = self.database.value(sql, first, last)
+        return reach
+
+    def corrected_after(self, number: int) -> bool:
+        return bool(
+            self.database.query("SELECT 1 FROM corrections WHERE entry > ? LIMIT 1", number)
+        )
+
+    def has_ties(self, entry: int, as_of: int) -> bool:
+        sql = "SELECT 1 FROM revisions WHERE tied_to = ? AND correction <= ? LIMIT 1"
+        return bool(self.database.query(sql, entry, as_of))
+
+    def last_undone(self, as_of: int) -> int | None:
+        """What the latest `undo` took, of those whose work still stands."""
+        number: int | None = self.database.value(
+            "SELECT entry FROM revisions AS taken WHERE undone = 1 AND tied_to IS NULL "
+            "AND correction <= ? AND NOT EXISTS (SELECT 1 FROM revisions AS later "
+            "WHERE later.entry = taken.entry AND later.correction > taken.correction "
+            "AND later.correction <= ?) ORDER BY correction DESC LIMIT 1",
+            *(as_of, as_of),
+        )
+        return number

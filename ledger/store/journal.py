@@ -1,0 +1,132 @@
+"""The entries: one eventsourcing stream, in which an entry's number is its version."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import Any, cast
+
+from eventsourcing.application import Application
+from eventsourcing.persistence import InfrastructureFactory, JSONTranscoder, Mapper, StoredEvent
+from eventsourcing.utils import Environment, EnvType
+
+from ledger.entry import STREAM, Entry
+from ledger.errors import Refused
+from ledger.language import _
+from ledger.store.codec import Header, read_entry, read_events, read_header, unreadable
+from ledger.store.database import Damaged, Database
+from ledger.world import World
+
+PAGE = 500
+Row = tuple[int, str, bytes]  # an entry's number, kind and stored bytes
+_ENTRIES = f"FROM stored_events WHERE originator_id = '{STREAM}'"
+
+
+class NoSuchEntry(Refused):
+    pass
+
+
+class _EntryMapper(Mapper[str]):
+    """The library's own mapper would import whatever module a stored topic names."""
+
+    def to_stored_event(self, domain_event: Any) -> StoredEvent:
+        entry: Entry = domain_event
+        return StoredEvent(STREAM, entry.number, entry.outcome.action.kind, entry.stored)
+
+    def to_domain_event(self, stored_event: StoredEvent) -> Entry:
+        return read_entry(stored_event.originator_version, stored_event.state)
+
+
+class Journal(Application[str]):
+    def __init__(self, database: Database) -> None:
+        self.database = database
+        super().__init__()
+
+    def construct_env(self, name: str, env: EnvType | None = None) -> Environment:
+        return Environment(name, {})  # stray variables must not redirect or encrypt the store
+
+    def construct_factory(self, env: Environment) -> InfrastructureFactory[Any]:
+        return self.database.factory
+
+    def construct_mapper(self) -> Mapper[str]:
+        return _EntryMapper(JSONTranscoder())
+
+    def create_table(self) -> None:
+        cast(Any, self.recorder).create_table()
+
+    def append(self, entry: Entry) -> None:
+        self.events.put([entry])
+
+    def append_rows(self, rows: Sequence[Row]) -> None:
+        self.recorder.insert_events([StoredEvent(STREAM, *row) for row in rows])
+
+    def last(self) -> int:
+        return int(self.database.value(f"SELECT max(originator_version) {_ENTRIES}") or 0)
+
+    def first_after(self, number: int) -> int | None:
+        sql = f"SELECT min(originator_version) {_ENTRIES} AND originator_version > ?"
+        following: int | None = self.database.value(sql, number)
+        return following
+
+    def entry(self, number: int) -> Entry:
+        for entry in self.events.get(STREAM, gt=number - 1, lte=number):
+            return cast(Entry, entry)
+        if 1 <= number <= (last := self.last()):
+            raise _missing(number)
+        text, hint = _("There is no entry #{number}."), _("They go from #1 to #{last}.")
+        raise NoSuchEntry(text, hint, number=number, last=self.last() if number < 1 else last)
+
+    def header(self, number: int) -> Header:
+        """Without reading the rest of the entry."""
+        for _number, _kind, stored in self.rows(number, number):
+            with suppress(ValueError):
+                return read_header(stored[65 : stored.index(b"\n", 65)])
+        raise unreadable(number)
+
+    def page(self, first: int, last: int) -> list[Row]:
+        """Whatever is stored in this range. A query of our own is twice as fast as the recorder."""
+        return self.database.query(
+            f"SELECT originator_version, topic, CAST(state AS {self.database.blob}) {_ENTRIES} "
+            "AND originator_version BETWEEN ? AND ? ORDER BY originator_version",
+            *(first, last),
+        )
+
+    def rows(self, first: int, last: int) -> Iterator[Row]:
+        for start in range(first, last + 1, PAGE):
+            wanted = range(start, min(start + PAGE, last + 1))
+            page = self.page(start, wanted[-1])
+            if len(page) < len(wanted):
+                raise _missing(min({*wanted} - {row[0] for row in page}))
+            yield from page
+
+    def entries(self, first: int, last: int) -> Iterator[Entry]:
+        for number, _kind, stored in self.rows(first, last):
+            yield read_entry(number, stored)
+
+    def latest_except(self, kinds: Sequence[str], last: int) -> int | None:
+        number: int | None = self.database.value(
+            f"SELECT originator_version {_ENTRIES} AND originator_version <= ? "
+            f"AND topic NOT IN ({', '.join('?' * len(kinds))}) "
+            "ORDER BY originator_version DESC LIMIT 1",
+            *(last, *kinds),
+        )
+        return number
+
+    def fold(self, world: World, first: int, last: int) -> None:
+        for number, _kind, stored in self.rows(first, last):
+            fold_line(world, number, own_events(stored))
+
+
+def own_events(stored: bytes) -> bytes:
+    return stored[stored.rfind(b"\n") + 1 :]
+
+
+def fold_line(world: World, number: int, events: bytes) -> None:
+    if events != b"[]":
+        try:
+            for event in read_events(events):
+                event.apply(world)
+        except (ValueError, LookupError) as error:
+            raise unreadable(number) from error
+
+
+def _missing(number: int) -> Damaged:
+    return Damaged(_("entry #{number} is missing").format(number=number))

@@ -1,0 +1,169 @@
+"""One decision in progress: rules read the world through it, and write events to it."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, cast
+
+from ledger.action import Ref
+from ledger.armour import Armour
+from ledger.being import NOBODY, Being, ConditionChanged, Event, Marked, PendingChanged
+from ledger.character import Character
+from ledger.dice.cup import Cup
+from ledger.dice.notation import parse
+from ledger.dice.roll import Roll
+from ledger.dice.terms import Expression
+from ledger.errors import Objection, Refused
+from ledger.language import N_, _
+from ledger.lookup import listed
+from ledger.names import closest, trait_key
+from ledger.rules import Rule, Setting, Step, rule
+from ledger.terms import term
+from ledger.typed import number
+from ledger.world import Edit, TimePassed, World
+
+if TYPE_CHECKING:
+    from ledger.game import Game
+
+OVERRULED = rule(
+    "overruled",
+    N_("GM's ruling: a refusal is overruled"),
+    ruling=N_("With --force, the GM overrules a rule's refusal."),
+)
+CANNOT_ACT = ("down", "unconscious", "coma", "dead", "destroyed")
+
+
+class CannotAct(Objection):
+    pass
+
+
+class UnknownTrait(Refused):
+    pass
+
+
+class Turn:
+    __slots__ = ("cup", "edit", "entry", "events", "force", "game", "steps", "world")
+
+    def __init__(self, world: World, game: "Game", cup: Cup, entry: int, force: bool) -> None:
+        self.world, self.game, self.cup, self.entry, self.force = world, game, cup, entry, force
+        self.edit = Edit(world)
+        self.events: list[Event] = []
+        self.steps: list[Step] = []
+
+    def emit(self, event: Event) -> None:
+        self.edit.apply(event)
+        self.events.append(event)
+
+    def step(self, cited: Rule, /, **values: int | str) -> None:
+        self.steps.append((cited.key, values))
+
+    def object(self, objection: Objection) -> None:
+        if not self.force:
+            raise objection
+        if (OVERRULED.key, {}) not in self.steps:
+            self.step(OVERRULED)
+
+    def setting(self, setting: Setting) -> int | str:
+        return self.world.settings.get(setting.key, setting.default)
+
+    def being(self, who: Ref) -> Character | Armour:
+        return self.world[cast(int, who)]
+
+    def character(self, who: Ref) -> Character:
+        if not isinstance(being := self.being(who), Character):
+            raise Refused(_("{name} is an armour, and this needs a character."), name=being.name)
+        return being
+
+    def armour(self, who: Ref) -> Armour:
+        if not isinstance(being := self.being(who), Armour):
+            raise Refused(_("{name} is a character, and this needs an armour."), name=being.name)
+        return being
+
+    def actor(self, who: Ref) -> Character:
+        character = self.character(who)
+        if character.condition in CANNOT_ACT:
+            text, hint = _("{name} cannot act: {condition}."), _("Add --force to let them.")
+            self.object(
+                CannotAct(text, hint, name=character.name, condition=term(character.condition))
+            )
+        return character
+
+    def score(self, character: Character, *traits: str) -> dict[str, int]:
+        """What each trait adds to a check. A number stands for a score."""
+        scores: dict[str, int] = {}
+        for trait in traits:
+            if trait.lstrip("+-").isdigit():
+                key, value = "(score)", number(trait)
+            else:
+                key, value = trait_key(trait), read_trait(character, trait)
+            scores[key] = scores.get(key, 0) + value
+        return scores
+
+    def roll(
+        self, role: str, text: str, by: Character | None, known: Mapping[str, int] | None = None
+    ) -> Roll:
+        expression = parse(text)
+        values = variables(expression, by, known) if expression.variables else {}
+        roll = self.cup.roll(role, expression, values)
+        roll.by, roll.modifiers = by.id if by else None, values
+        return roll
+
+    def amount(
+        self, role: str, text: str, by: Character | None, known: Mapping[str, int] | None = None
+    ) -> int:
+        """Never below 0: a roll such as `1d4-2` can come to nothing, but not to its opposite."""
+        expression = parse(text)
+        if expression.dice:
+            return max(0, self.roll(role, text, by, known).total or 0)
+        values = variables(expression, by, known) if expression.variables else {}
+        total, _throw = expression.throw(int, values)
+        if total < 0 and not values:
+            hint = _("To give life back, use heal; to take a hit back, use undo.")
+            raise Refused(_("An amount cannot be negative: {text}."), hint, text=text)
+        return max(0, total)
+
+    def pass_time(self, minutes: int) -> None:
+        self.emit(TimePassed(who=NOBODY, minutes=minutes))
+        self.game.time_passes(self, minutes)
+
+    def set_condition(self, being: Being, condition: str) -> None:
+        if being.condition != condition:
+            self.emit(ConditionChanged(who=being.id, condition=condition))
+
+    def set_pending(self, being: Being, kind: str, pending: bool) -> None:
+        if (kind in being.pending) != pending:
+            self.emit(
+                PendingChanged(who=being.id, pending=tuple(sorted({*being.pending} ^ {kind})))
+            )
+
+    def mark(self, being: Being, **marks: int) -> None:
+        held = being.marks
+        if changed := {key: value for key, value in marks.items() if held.get(key, 0) != value}:
+            self.emit(Marked(who=being.id, marks=changed))
+
+
+def read_trait(character: Character, trait: str) -> int:
+    if (value := character.traits.get(trait_key(trait))) is not None:
+        return value
+    near = closest(trait, character.traits)
+    raise UnknownTrait(
+        _("{name} has no trait “{trait}”."),
+        _("Did you mean {near}?")
+        if near
+        else _("Give a number in its place, or add it: campaign set {name} {trait}=N"),
+        name=character.name,
+        trait=trait,
+        near=listed(near),
+    )
+
+
+def variables(
+    expression: Expression, by: Character | None, known: Mapping[str, int] | None
+) -> dict[str, int]:
+    values = {}
+    for name in expression.variables:
+        if known and name in known:
+            values[name] = known[name]
+        elif by:
+            values[name] = read_trait(by, name)
+        else:
+            raise Refused(_("@{name} needs a sheet to read."), _("Add --by NAME."), name=name)
+    return values
