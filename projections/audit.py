@@ -1,0 +1,100 @@
+"""The case file of a disputed roll."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from ledger.actions.corrections import Correction
+from ledger.corrections.story import Story
+from ledger.entry import Entry
+from ledger.language import _
+from ledger.store.codec import read_outcome
+from projections import rolls
+from projections.explanation import Explanation, explanation_of, moment_of
+from projections.odds import chance_of
+from projections.rows import Row
+from projections.timeline import as_played
+from projections.verdict import Verdict, verdict_on
+from projections.verify.report import Receipt
+from projections.viewer import Viewer
+
+NEARBY = 50  # entries on either side, in which a second try is looked for
+MOST_CORRECTIONS = 20
+
+
+class CaseFile(NamedTuple):
+    played: Row
+    explanation: Explanation  # as it now stands
+    chances: list[float | None]  # of each of its rolls
+    spare: list[str]
+    corrections: list[Row]
+    other_tries: list[Row]
+    verdict: Verdict
+
+    def as_json(self) -> dict[str, Any]:
+        fields = self.explanation.as_json()
+        for roll, chance in zip(fields["rolls"], self.chances, strict=True):
+            roll["odds"] = chance
+        return fields | {
+            "as_played": self.played.as_json(),
+            "spare_dice": self.spare,
+            "corrections": [row.as_json() for row in self.corrections],
+            "other_tries": [row.as_json() for row in self.other_tries],
+            "verdict": self.verdict.kind,
+            "verdict_text": self.verdict.text,
+        }
+
+
+def audit(viewer: Viewer, story: Story, number: int, receipts: Sequence[Receipt] = ()) -> CaseFile:
+    moment = moment_of(story, number)
+    explanation, outcome = explanation_of(viewer, moment), moment.outcome
+    hidden = viewer.players and (outcome.action.secret or moment.entry.outcome.action.secret)
+    touched = [each.correction for each in story.revisions(number) if each.correction != number]
+    corrections = [_played(viewer, story, each) for each in touched[-MOST_CORRECTIONS:]]
+    return CaseFile(
+        played=_played(viewer, story, number),
+        explanation=explanation,
+        chances=[chance_of(roll) for roll, _roller in explanation.row.rolls],
+        spare=[rolls.describe(roll) for roll in outcome.rolls if roll.spare and not viewer.players],
+        corrections=[row for row in corrections if not viewer.players or row.corrects == number],
+        other_tries=[] if hidden else _other_tries(viewer, story, moment.entry),
+        verdict=Verdict("secret", _("It is secret."))
+        if hidden
+        else verdict_on(story, outcome, receipts),
+    )
+
+
+def _played(viewer: Viewer, story: Story, number: int) -> Row:
+    return next(as_played(story, number, number)).row(viewer)
+
+
+def _attempt(entry: Entry) -> object:
+    """Who rolled which dice for what; the same for a second try."""
+    outcome = entry.outcome
+    if isinstance(outcome.action, Correction):
+        outcome = read_outcome(entry.revisions[0])
+    first = entry.outcome.rolls[0] if entry.outcome.rolls else None
+    return first and (
+        outcome.action.kind,
+        first.role,
+        first.by,
+        first.sides[:1],
+        outcome.action.named(),
+    )
+
+
+def _other_tries(viewer: Viewer, story: Story, entry: Entry) -> list[Row]:
+    """The same roll nearby, in an unbroken run where each try but the last was undone."""
+    if not (attempt := _attempt(entry)):
+        return []
+    first, last = max(1, entry.number - NEARBY), min(story.as_of, entry.number + NEARBY)
+    run: list[int] = []
+    for each in story.store.journal.entries(first, last):
+        amends = each.outcome.action.kind == "amend" and each.number != entry.number
+        if amends or _attempt(each) != attempt or (viewer.players and each.outcome.action.secret):
+            continue
+        run.append(each.number)
+        if not story.undone_by(each.number):
+            if each.number >= entry.number:
+                break
+            run.clear()
+    return [_played(viewer, story, number) for number in run if number != entry.number]

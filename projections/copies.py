@@ -1,0 +1,118 @@
+"""Copies of a campaign. None appears until it has been verified, and none replaces anything."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import closing, suppress
+from itertools import count
+from pathlib import Path
+
+from ledger import Campaign
+from ledger.dice.seeds import OPEN, SECRET, commitment_to
+from ledger.errors import Refused, StoreError
+from ledger.files import new_file
+from ledger.importing import Progress
+from ledger.language import _
+from ledger.store import Location, Store, chain, new_store, open_store
+from ledger.store.indexes import SEAL
+from ledger.store.journal import Row
+from ledger.store.sqlite import SQLite
+from ledger.upkeep import append_all, rebuild
+from projections.jsonl import Export
+from projections.verify.campaign import verify
+from projections.verify.links import verify_chain
+from projections.verify.report import Report
+
+KEPT_BACKUPS = 3
+
+
+class Unsound(Refused):
+    def __init__(self, report: Report) -> None:
+        hint = _("To save the entries before the first fault: campaign salvage NEW_FILE")
+        super().__init__(_("The record does not verify, so no copy was made."), hint)
+        self.details = [f"#{entry}: {text}" for entry, text in sorted(set(report.problems))]
+        self.first_fault = min(report.problems).entry
+
+
+def _fill(copy: Store, rows: Iterable[Row], progress: Progress | None) -> int:
+    append_all(copy, rows)
+    with suppress(Refused):  # the same fault is met, and named, just below
+        rebuild(copy)
+    if (report := verify(copy, (), progress)).problems:
+        raise Unsound(report)
+    return report.entries
+
+
+def back_up(store: Store, location: Location, progress: Progress | None = None) -> int:
+    """Entries, seeds and links, on either database. Returns the number of entries."""
+    secrets, last = store.vault.read(), store.journal.last()
+    while (again := store.vault.read()) != secrets:  # a session ended between the two reads
+        secrets, last = again, store.journal.last()
+    with new_store(location) as copy:
+        copy.vault.write(secrets)
+        return _fill(copy, store.journal.rows(1, last), progress)
+
+
+def restore(export: Export, location: Location, progress: Progress | None = None) -> int:
+    """A campaign from a whole export. That holds no unrevealed seed, so it commits to new ones."""
+    if export.heading.players or export.heading.first > 1:
+        hint = _("Export it again, without --players or --session.")
+        raise Refused(_("This export holds only part of the campaign."), hint)
+    with new_store(location) as copy:
+        entries = _fill(copy, export.rows(), progress)
+        export.report_faults(report := Report())
+        if report.problems:
+            raise Unsound(report)
+        Campaign(copy).reseed()
+    return entries
+
+
+def salvage(damaged: Path, location: Location, progress: Progress | None = None) -> int:
+    """Save the entries up to the first that does not verify. The damaged file is only read."""
+    with closing(SQLite.wreck(damaged)) as wreck:
+        last = sum(1 for _row in _chained(wreck, count(1)))
+        while last:
+            try:
+                with new_store(location) as copy:
+                    _fill(copy, _chained(wreck, range(1, last + 1)), progress)
+                    _keep_seeds(wreck, copy, last)
+                    Campaign(copy).reseed()  # the lost entries may have shown coming faces
+                return last
+            except Unsound as error:
+                last = min(last, error.first_fault) - 1
+    raise Refused(_("No entry of {path} can be saved."), _("Use one of its backups."), path=damaged)
+
+
+def _chained(wreck: SQLite, numbers: Iterable[int]) -> Iterator[Row]:
+    previous = chain.GENESIS
+    for number in numbers:
+        if not (row := wreck.recover(number)) or not chain.follows(previous, row[2]):
+            return
+        previous = row[2][:64]
+        yield row
+
+
+def _keep_seeds(wreck: SQLite, copy: Store, last: int) -> None:
+    seal = vars(copy.journal.entry(copy.indexes.landmark_before(SEAL, last) or 1).outcome.action)
+    with suppress(StoreError, KeyError):
+        seeds = {kind: Store(wreck).vault.read()[kind] for kind in (OPEN, SECRET)}
+        if [*map(commitment_to, seeds.values())] == [seal["commitment"], seal["secret_commitment"]]:
+            copy.vault.write(seeds)
+
+
+def keep_rotating_backup(store: Store) -> Path | None:
+    """Beside an SQLite file, keeping the last few. A server has backups of its own."""
+    if not isinstance(database := store.database, SQLite):
+        return None
+    folder = database.path.with_name(f"{database.path.name}.backups")
+    folder.mkdir(exist_ok=True)
+    # Named for its first entry too, so that a new campaign never rotates out an old one's backups.
+    prefix, last = store.journal.entry(1).hash[:8], store.journal.entry(store.journal.last())
+    path = folder / f"{prefix}-entry-{last.number}-{last.hash[:8]}.db"
+    with new_file(path) as draft:
+        database.copy_to(draft)
+        with closing(open_store(draft)) as copy:
+            if (report := verify_chain(copy, 1, last.number)).problems:
+                raise Unsound(report)
+    older = sorted(folder.glob(f"{prefix}-entry-*.db"), key=lambda each: each.stat().st_mtime_ns)
+    for stale in older[:-KEPT_BACKUPS]:
+        stale.unlink()
+    return path

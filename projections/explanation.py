@@ -1,0 +1,116 @@
+"""Why: the arithmetic of an entry with the standing of each rule, or the entries behind a sheet."""
+
+from typing import Any, NamedTuple
+
+from ledger.actions.corrections import Correction
+from ledger.corrections.plan import place_of
+from ledger.corrections.story import Story
+from ledger.language import _
+from ledger.rules import RULES, Rule
+from ledger.store.codec import read_outcome
+from ledger.world import Settings
+from projections.history import history
+from projections.rows import Row
+from projections.timeline import Moment, as_corrected, as_played
+from projections.undo import consequences
+from projections.viewer import Viewer
+from projections.wording import sentence
+
+MOST_ENTRIES = 30
+
+
+class Citation(NamedTuple):
+    standing: str  # book, default, house or ruling
+    text: str
+
+
+class Reason(NamedTuple):
+    arithmetic: str
+    citations: list[Citation]
+
+
+class Explanation(NamedTuple):
+    row: Row
+    reasons: list[Reason]
+
+    def as_json(self) -> dict[str, Any]:
+        steps = [
+            {"text": text, "rules": [each._asdict() for each in citations]}
+            for text, citations in self.reasons
+        ]
+        return self.row.as_json() | {"steps": steps}
+
+
+def citations_of(rule: Rule, settings: Settings) -> list[Citation]:
+    texts = {"book": rule.book, "default": rule.default, "ruling": rule.ruling}
+    cited = [Citation(standing, _(text)) for standing, text in texts.items() if text]
+    if rule.setting in settings:
+        text = f"{rule.setting} = {settings[rule.setting]}"
+        if rule.default:
+            text = _("{setting}, which overrides the default").format(setting=text)
+        cited.append(Citation("house", text))
+    return cited
+
+
+def explanation_of(viewer: Viewer, moment: Moment) -> Explanation:
+    reasons: list[Reason] = []
+    seen: set[Citation] = set()
+    outcomes = [moment.outcome]
+    if isinstance(moment.outcome.action, Correction):
+        subject = read_outcome(moment.entry.revisions[0])
+        outcomes += [] if subject.undone else [subject]
+    for outcome in outcomes:
+        fields = vars(outcome.action) | {"session": moment.entry.session}
+        for step in outcome.steps if viewer.reads(outcome, moment.edit) else ():
+            rule = RULES.get(step[0], Rule(step[0]))
+            cited = [
+                each for each in citations_of(rule, moment.edit.world.settings) if each not in seen
+            ]
+            seen.update(cited)
+            text = sentence(step, fields, lambda who: viewer.name(moment.edit.find(who)))
+            if text or cited:
+                reasons.append(Reason(text, cited))
+    return Explanation(moment.row(viewer), reasons)
+
+
+def moment_of(story: Story, number: int) -> Moment:
+    """An action as it now stands; one that is undone, or a correction, as it was played."""
+    played = next(as_played(story, story.store.journal.entry(number).number, number))
+    if played.fate.undone_by or isinstance(played.outcome.action, Correction):
+        return played
+    place = place_of(story, number)
+    moment = next(each for each in as_corrected(story, place, place) if each.entry.number == number)
+    return moment._replace(fate=played.fate)
+
+
+def why_entry(viewer: Viewer, story: Story, number: int) -> Explanation:
+    moment = moment_of(story, number)
+    explanation = explanation_of(viewer, moment)
+    if moment.entry.revisions and not viewer.players:
+        explanation.row.consequences = list(consequences(viewer, moment.entry, moment.edit))
+        explanation.row.more_consequences = 0
+    return explanation
+
+
+class Grounds(NamedTuple):
+    """What made the gauge since it was last full, and what last set each other field."""
+
+    explanations: list[Explanation]
+    earlier: int  # more entries that moved the gauge, before those
+
+
+def why_being(viewer: Viewer, story: Story, who: int) -> Grounds:
+    since_full: list[int] = []
+    latest: dict[str, int] = {}
+    order: dict[int, int] = {}
+    for position, (moment, gauge) in enumerate(history(viewer, story, who)):
+        order[number := moment.entry.number] = position
+        fields = {change.field for change in viewer.changes(moment.edit) if change.who == who}
+        if fields & {"life", "structure"}:
+            if gauge.value >= gauge.maximum:
+                since_full.clear()
+            since_full.append(number)
+        latest |= dict.fromkeys(fields, number)
+    numbers = sorted({*since_full[-MOST_ENTRIES:], *latest.values()}, key=order.__getitem__)
+    explanations = [explanation_of(viewer, moment_of(story, number)) for number in numbers]
+    return Grounds(explanations, max(0, len(since_full) - MOST_ENTRIES))

@@ -1,0 +1,110 @@
+"""The exact chances of an action: the real rules, run on every way that its dice can fall."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from fractions import Fraction
+from math import prod
+from typing import Any, NamedTuple
+
+from ledger.action import Action
+from ledger.changes import Change
+from ledger.decision import decide
+from ledger.dice.cup import Cup
+from ledger.dice.roll import Roll
+from ledger.dice.terms import Expression
+from ledger.errors import Refused
+from ledger.language import _
+from ledger.lookup import identify
+from projections.chances import TooManyOutcomes, distribution
+from projections.viewer import Viewer
+
+MAX_PATHS = 30_000
+
+
+class Possibility(NamedTuple):
+    probability: float
+    success: bool | None
+    total: int | None  # of an action that is one roll and changes nothing
+    changes: list[Change]
+
+
+class Odds(NamedTuple):
+    success: float | None
+    outcomes: list[Possibility]
+
+    def as_json(self) -> dict[str, Any]:
+        outcomes = [
+            each._asdict() | {"changes": [change.as_json() for change in each.changes]}
+            for each in self.outcomes
+        ]
+        return {"success": self.success, "outcomes": outcomes}
+
+
+class _Odometer(Cup):
+    """Gives one combination of totals after another, and draws no die."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.wheels: list[list[tuple[int, Fraction]]] = []  # the totals still to try, by roll
+
+    def roll(self, role: str, expression: Expression, values: Mapping[str, int]) -> Roll:
+        if len(self.rolls) == len(self.wheels):
+            self.wheels.append(distribution(expression.text, values)[::-1])
+            if prod(map(len, self.wheels)) > 4 * MAX_PATHS:
+                raise TooManyOutcomes
+        total, _chance = self.wheels[len(self.rolls)][-1]
+        self.rolls.append(Roll(role, "stand-in", [], [], expression.text, total))
+        return self.rolls[-1]
+
+    def probability(self) -> Fraction:
+        return prod((wheel[-1][1] for wheel in self.wheels), start=Fraction(1))
+
+    def turn(self) -> bool:
+        self.rolls = []
+        while self.wheels and len(self.wheels[-1]) == 1:
+            self.wheels.pop()
+        return bool(self.wheels and self.wheels[-1].pop())
+
+
+def odds(viewer: Viewer, action: Action) -> Odds:
+    campaign, cup = viewer.campaign, _Odometer()
+    if not action.correctable:
+        raise Refused(_("The start and the end of a session have no odds."))
+    world, entry = campaign.world.copy(), campaign.last + 1
+    action = action.identified(lambda name, kind: identify(name, kind, world))
+    chances: dict[str, Fraction] = defaultdict(Fraction)
+    found: dict[str, Possibility] = {}
+    for _path in range(MAX_PATHS):
+        outcome, edit = decide(world, action, cup, entry)
+        changes = viewer.changes(edit)
+        edit.revert()
+        total = outcome.rolls[0].total if action.verb() in ("roll", "check") else None
+        possibility = Possibility(0, action.succeeded(outcome.rolls), total, changes)
+        found[key := repr(possibility)] = possibility
+        chances[key] += cup.probability()
+        if not cup.turn():
+            break
+    else:
+        raise TooManyOutcomes
+    judged = any(each.success is not None for each in found.values())
+    success = sum(chances[key] for key, each in found.items() if each.success)
+    outcomes = [each._replace(probability=float(chances[key])) for key, each in found.items()]
+    return Odds(float(success) if judged else None, sorted(outcomes, key=_rank))
+
+
+def _rank(possibility: Possibility) -> tuple[int, bool, int]:
+    gauges = [each for each in possibility.changes if each.field in ("life", "structure")]
+    moved = sum(abs(each.after - each.before) for each in gauges)
+    return possibility.total or 0, bool(possibility.success), moved
+
+
+def chance_of(roll: Roll) -> float | None:
+    """That a check had to succeed, or another roll to reach its total, where it can be told."""
+    if roll.total is None or not roll.dice:
+        return None
+    try:
+        totals = distribution(roll.expression, roll.modifiers)
+    except (Refused, KeyError):
+        return None
+    target = roll.total if roll.target is None else roll.target
+    return float(sum(chance for total, chance in totals if (total < target) == roll.under))

@@ -1,0 +1,147 @@
+"""One entry as a reader sees it: the same row serves a reply, the log, a replay and the page."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from ledger import secrecy
+from ledger.actions.corrections import Amend, Correction, Insert
+from ledger.actions.imports import ImportedRoll
+from ledger.changes import Change
+from ledger.dice.roll import Roll
+from ledger.entry import Entry, Outcome
+from ledger.language import _
+from ledger.rules import RULES
+from ledger.scribe import Recorded
+from ledger.store.codec import read_outcome
+from ledger.terms import term
+from ledger.world import Edit
+from projections import alerts, rolls
+from projections.change_lines import ChangeLine, change_lines
+from projections.undo import Consequence, Fate, consequences, count_consequences
+from projections.viewer import Viewer
+from projections.wording import sentence
+
+MOST_CONSEQUENCES = 8
+
+
+@dataclass(slots=True)
+class Row:
+    entry: int
+    session: int
+    time: str
+    clock: int
+    receipt: str | None
+    kind: str = "secret"
+    text: str = ""
+    note: str = ""
+    secret: bool = True
+    arithmetic: list[str] = field(default_factory=list)
+    rolls: list[tuple[Roll, str | None]] = field(default_factory=list)  # each with its roller
+    changes: list[Change] = field(default_factory=list)
+    table: list[ChangeLine] = field(default_factory=list)  # the changes, in words
+    call_outs: list[str] = field(default_factory=list)
+    reminders: list[str] = field(default_factory=list)
+    fate: Fate = field(default_factory=Fate)
+    corrects: int | None = None
+    consequences: list[Consequence] = field(default_factory=list)
+    more_consequences: int = 0
+
+    def as_json(self) -> dict[str, Any]:
+        plain = ("entry", "kind", "text", "note", "secret", "session", "time", "clock", "receipt")
+        fields: dict[str, Any] = {name: getattr(self, name) for name in plain}
+        fields |= {"undone": bool(self.fate.undone_by), **self.fate._asdict()}
+        fields["rolls"] = [rolls.as_json(*each) for each in self.rolls]
+        fields["changes"] = [change.as_json() for change in self.changes]
+        fields |= {"arithmetic": self.arithmetic, "alerts": self.call_outs + self.reminders}
+        if self.corrects:
+            fields["corrects"] = self.corrects
+            fields["consequences"] = [each._asdict() for each in self.consequences]
+            fields["more_consequences"] = self.more_consequences
+        return fields
+
+
+def reply_to(viewer: Viewer, recorded: Recorded) -> Row:
+    row = row_of(viewer, recorded.entry, recorded.entry.outcome, recorded.edit)
+    row.receipt = None if recorded.preview else row.receipt
+    return row
+
+
+def row_of(viewer: Viewer, entry: Entry, outcome: Outcome, edit: Edit) -> Row:
+    """`outcome` is the entry's own, or a later version of it; `edit` has just applied it."""
+    action = outcome.action
+    row = Row(entry.number, entry.session, entry.time, edit.world.clock, entry.receipt)
+    row.changes = viewer.changes(edit)
+    row.table = change_lines(viewer.campaign.game, row.changes, edit, action)
+    row.call_outs = alerts.call_outs(row.changes, edit)
+    if not viewer.players:
+        row.reminders = alerts.reminders(row.changes, edit)
+    elif action.secret:
+        row.text = _("Something happens in secret")
+        return row
+    row.kind, row.secret = action.verb(), action.secret
+    row.text, row.arithmetic = _told(viewer, outcome, edit, entry.session)
+    if isinstance(action, Correction):
+        outcome = _add_correction(viewer, row, entry, action, edit)
+    if not (viewer.players and outcome.action.secret):
+        row.note = " · ".join(filter(None, (row.note, outcome.action.note)))
+    if entry.outcome.rolls or not row.corrects:
+        row.rolls = [
+            (roll, _roller(viewer, outcome, roll, edit)) for roll in viewer.rolls(outcome, edit)
+        ]
+    if isinstance(action, ImportedRoll):
+        row.time = action.time or row.time
+    return row
+
+
+def _roller(viewer: Viewer, outcome: Outcome, roll: Roll, edit: Edit) -> str | None:
+    if isinstance(outcome.action, ImportedRoll):
+        return outcome.action.speaker or None
+    return None if roll.by is None else viewer.name(edit.find(roll.by))
+
+
+def _told(viewer: Viewer, outcome: Outcome, edit: Edit, session: int) -> tuple[str, list[str]]:
+    """The headline, and the rest of the arithmetic."""
+
+    def name_of(who: int) -> str:
+        return viewer.name(edit.find(who))
+
+    action, fields = outcome.action, vars(outcome.action)
+    if not viewer.reads(outcome, edit):
+        if not isinstance(action, Correction):
+            return _veiled(outcome, edit), []
+        fields = secrecy.public_fields(action)
+    fields = fields | {"session": session}
+    headlines: list[str] = []
+    arithmetic: list[str] = []
+    for step in outcome.steps:
+        if said := sentence(step, fields, name_of):
+            (headlines if RULES[step[0]].headline else arithmetic).append(said)
+    return "; ".join(headlines) or term(action.verb()), arithmetic
+
+
+def _veiled(outcome: Outcome, edit: Edit) -> str:
+    if outcome.action.secret:
+        return _("Something happens in secret")
+    kind = term(outcome.action.verb())
+    kind = kind[:1].upper() + kind[1:]
+    named = outcome.action.named() or [who for who, before in edit.before.items() if not before]
+    names = ", ".join(secrecy.public_name(edit.find(who)) for who in named)
+    return _("{what}: {result}").format(what=kind, result=names) if names else kind
+
+
+def _add_correction(
+    viewer: Viewer, row: Row, entry: Entry, action: Correction, edit: Edit
+) -> Outcome:
+    """Fill in what a correction did, and return the new version of its subject."""
+    subject = read_outcome(entry.revisions[0])
+    text, arithmetic = _told(viewer, subject, edit, entry.session)
+    row.corrects, row.note = action.entry, action.reason
+    if isinstance(action, Amend | Insert):
+        row.arithmetic = arithmetic
+    elif subject.entry != action.entry:  # an `amend` was undone or redone
+        text = _("#{entry} now reads “{text}”").format(entry=subject.entry, text=text)
+    row.text = _("{what}: {result}").format(what=row.text, result=text)
+    row.consequences = list(consequences(viewer, entry, edit, MOST_CONSEQUENCES))
+    if not viewer.players:
+        row.more_consequences = count_consequences(entry) - len(row.consequences)
+    return subject

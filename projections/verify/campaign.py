@@ -1,0 +1,120 @@
+"""Verifying a whole campaign."""
+
+import multiprocessing
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import closing, suppress
+from functools import partial
+from typing import NamedTuple
+
+from ledger.actions import sessions
+from ledger.dice.seeds import OPEN, SECRET, commitment_to
+from ledger.errors import Refused
+from ledger.importing import Progress
+from ledger.language import _, current_language, speaking
+from ledger.store import Store, open_store
+from ledger.store.indexes import SEAL
+from projections.verify.dice import DiceCheck, Seal
+from projections.verify.links import Links
+from projections.verify.report import Receipt, Report
+from projections.verify.span import SpanCheck, stale
+
+SPAN = 4000  # entries; each span is checked on its own, from the checkpoint before it
+
+
+class _Job(NamedTuple):
+    last: int
+    seals: Mapping[int, Seal]
+    receipts: Sequence[Receipt]
+
+
+class _Findings(NamedTuple):
+    report: Report
+    index_rows: int
+    player_streams: list[tuple[str, int]]
+
+
+def verify(
+    store: Store,
+    receipts: Sequence[Receipt] = (),
+    progress: Progress | None = None,
+    *,
+    location: str | None = None,
+) -> Report:
+    """Given the store's `location`, a long campaign is shared out among several processes."""
+    last = store.journal.last()
+    report, job = Report(entries=last), _Job(last, _seals(store, last), receipts)
+    dice, index_rows, spans = DiceCheck(report, job.seals), 0, _spans(store, last)
+    for span, found in zip(spans, _check_all(store, job, spans, location), strict=True):
+        report.problems += found.report.problems
+        report.counts += found.report.counts
+        index_rows += found.index_rows
+        dice.player_streams += found.player_streams
+        if progress:
+            progress(span.stop - 1, last)
+    dice.check_reuse()
+    Links(report, [receipt for receipt in receipts if not 1 <= receipt.entry <= last]).finish()
+    if not last:
+        report.fault(1, _("It is missing."))
+    elif not report.problems:
+        _check_the_end(store, report, job, index_rows)
+    return report
+
+
+def _seals(store: Store, last: int) -> dict[int, Seal]:
+    """Found by the index, which the spans check in turn."""
+    seals: dict[int, Seal] = {}
+    number = 0
+    with suppress(Refused):
+        while (number := store.indexes.landmark_after(SEAL, number + 1) or last + 1) <= last:
+            with suppress(Refused):
+                if isinstance(action := store.journal.entry(number).outcome.action, sessions.Seal):
+                    seals[number] = vars(action)
+    return seals
+
+
+def _spans(store: Store, last: int) -> list[range]:
+    starts = [1]
+    with suppress(Refused):
+        for checkpoint in store.checkpoints.between(1, last - 1):
+            starts += [checkpoint + 1] if checkpoint >= starts[-1] + SPAN else []
+    return [range(*bounds) for bounds in zip(starts, [*starts[1:], last + 1], strict=True)]
+
+
+def _check_all(
+    store: Store, job: _Job, spans: list[range], location: str | None
+) -> Iterator[_Findings]:
+    workers = min(os.cpu_count() or 1, len(spans) // 4, 4)
+    if workers < 2 or not location or store.database.in_transaction:
+        yield from (_check(store, job, span) for span in spans)
+        return
+    with ProcessPoolExecutor(workers, multiprocessing.get_context("spawn")) as pool:
+        yield from pool.map(partial(_check_apart, location, current_language(), job), spans)
+
+
+def _check(store: Store, job: _Job, span: range) -> _Findings:
+    check = SpanCheck(store, span, job.seals, job.receipts)
+    check.run(job.last)
+    return _Findings(check.report, check.index_rows, check.dice.player_streams)
+
+
+def _check_apart(location: str, language: str, job: _Job, span: range) -> _Findings:
+    with closing(open_store(location)) as store, speaking(language):
+        return _check(store, job, span)
+
+
+def _check_the_end(store: Store, report: Report, job: _Job, index_rows: int) -> None:
+    if store.indexes.size(job.last) != index_rows:
+        report.fault(job.last, stale())
+    seeds, ahead = store.vault.read(), store.derived_up_to()
+    if store.journal.last() != job.last:
+        return  # others have written since, and the seeds may have moved on
+    if ahead > job.last:
+        report.fault(
+            job.last + 1, _("The derived data knows of entries from here on, which are gone.")
+        )
+    seal = job.seals[max(job.seals)]
+    for kind, field in ((OPEN, "commitment"), (SECRET, "secret_commitment")):
+        if seeds and commitment_to(seeds.get(kind, "")) != seal[field]:
+            report.fault(max(job.seals), _("The seed in use is not the one that it commits to."))

@@ -1,0 +1,72 @@
+"""That each stored outcome is the one that the rules give."""
+
+from collections.abc import Sequence
+
+from ledger.actions.corrections import Correction, Redo, Undo
+from ledger.corrections.plan import plan_command, plan_toggle
+from ledger.corrections.result import work_out
+from ledger.corrections.story import Story
+from ledger.corrections.targets import aimed
+from ledger.decision import decide
+from ledger.dice.cup import Cup
+from ledger.dice.roll import Roll
+from ledger.entry import Entry
+from ledger.errors import Refused
+from ledger.language import _
+from ledger.store import Store
+from ledger.store.codec import read_outcome
+from ledger.world import Edit, World
+from projections.verify.dice import total_follows
+from projections.verify.report import Report
+
+
+def check_action(report: Report, entry: Entry, world: World) -> Edit:
+    """Returns the entry's events, applied to the world whether they are right or not."""
+    stored = entry.outcome
+    try:
+        decided, edit = decide(world, stored.action, Cup(stored.rolls), entry.number)
+    except Refused as refusal:
+        text = _("The rules refuse it: {cause}").format(cause=refusal.text)
+    else:
+        if decided == stored and not entry.revisions:
+            report.counts["outcomes"] += 1
+            return edit
+        edit.revert()
+        text = _("Its outcome does not follow from the rules.")
+    wrong_total = any(not roll.spare and not total_follows(roll) for roll in stored.rolls)
+    report.fault(
+        entry.number, _("A total does not follow from its faces.") if wrong_total else text
+    )
+    return Edit(world, stored.events)
+
+
+def check_correction(report: Report, store: Store, entry: Entry, world: World) -> None:
+    """Make the correction again, on the story as it was."""
+    story, stored = Story(store, entry.number - 1), entry.outcome
+    assert isinstance(stored.action, Correction)
+    subject = read_outcome(entry.revisions[0])
+
+    def recorded_dice(earlier: Sequence[Roll], _secret: bool) -> Cup:
+        known = [roll.faces_only() for roll in earlier]
+        for roll in subject.rolls:
+            if roll.dice and roll.correction != entry.number and roll.faces_only() not in known:
+                report.fault(entry.number, _("It passes off new faces as those first rolled."))
+        return Cup(subject.rolls)
+
+    try:
+        asked = aimed(story, stored.action)
+        if isinstance(asked, Undo | Redo):
+            plan = plan_toggle(story, asked)
+        else:
+            plan = plan_command(story, asked, subject.action, recorded_dice)
+        result = work_out(story, plan, world)
+    except Refused as refusal:
+        report.fault(entry.number, _("The rules refuse it: {cause}").format(cause=refusal.text))
+        return
+    same = result.revisions == entry.revisions or [*map(read_outcome, result.revisions)] == [
+        *map(read_outcome, entry.revisions)
+    ]
+    if same and result.outcome == stored:
+        report.counts["outcomes"] += 1
+    else:
+        report.fault(entry.number, _("The correction does not give what it says it gives."))
