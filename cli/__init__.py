@@ -1,0 +1,12 @@
+"""The `campaign` command."""
+
+import gc
+
+
+def main() -> int:
+    gc.disable()  # collecting while modules load would add a tenth to every command
+    from cli.process import run_process
+
+    gc.freeze()
+    gc.enable()
+    return run_process()

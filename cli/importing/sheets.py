@@ -50,12 +50,11 @@ def _rolls(
     """The rolls and their lines, with each time still as it was written."""
     columns, width = layout.columns, len(layout.headers)
     pick = itemgetter(*(columns.get(field, -1) for field in _READ.split()))
-    padding = [""] * (
-        max(columns.values()) + 1
-    )  # so that index -1, an absent column, reads as blank
+    padding = [""] * (max(columns.values()) + 1)  # index -1, an absent column, reads as blank
     total_only = columns["dice"] == columns.get("total")
     read = lru_cache(maxsize=1 << 16)(thrown)
-    lines, rolls, last_session = [], [], ""
+    rolls: list[LoggedRoll] = []
+    lines, last_session = [], ""
     for line, cells in rows:
         if line <= layout.line or cells == layout.headers:
             continue

@@ -29,7 +29,7 @@ class _Bilingual(parser.parserinfo):
     JUMP = [*parser.parserinfo.JUMP, *_FILLERS.split()]  # noqa: RUF012
     AMPM = []  # noqa: RUF012
     MONTHS = [  # noqa: RUF012
-        (*english, french, french[:4], french[:3])
+        (*english, french, french[:4], french[:3])  # type: ignore[misc]
         for english, french in zip(parser.parserinfo.MONTHS, _MONTHS.split(), strict=True)
     ]
 

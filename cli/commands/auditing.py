@@ -1,0 +1,52 @@
+"""audit."""
+
+from collections.abc import Iterator
+
+from cli.command import command
+from cli.commands.options import Entry, Receipts
+from cli.desk import Desk
+from cli.show import rows
+from cli.show.reasons import reason_lines
+from cli.text import Hanging, Line, Styled, padded, widest
+from ledger.language import N_, _
+from ledger.typed import entry_number
+from projections.audit import CaseFile
+from projections.audit import audit as case_file
+from projections.case_facts import facts_of
+from projections.verify.report import Receipt
+
+_STYLES = {"proved": "good", "consistent": "good", "failed": "alarm"}
+
+
+@command(N_("Open the case file of a disputed roll."), "audit 7")
+def audit(desk: Desk, entry: Entry, receipt: Receipts = None) -> int:
+    receipts = [Receipt.read(each) for each in receipt or ()]
+    case = case_file(desk.viewer, desk.campaign.story(), entry_number(entry), receipts)
+    desk.reply(case.as_json, _lines(case), long=True)
+    return int(case.verdict.kind == "failed")
+
+
+def _lines(case: CaseFile) -> Iterator[Line]:
+    row, groups = case.explanation.row, facts_of(case)
+    width = widest([label for facts in groups for label, _value in facts])
+    yield rows.headline(row)
+    for facts in groups:
+        for label, value in facts:
+            yield [rows.INDENT, Styled(padded(label, width), "quiet"), "  ", Hanging(value)]
+        yield []
+    if followed := [*reason_lines(case.explanation), *rows.effects(row)]:
+        yield from ([Styled(_("What followed"), "strong")], *followed, [])
+    first_played = [case.played] if row.fate.amended_by or row.fate.revised_by else []
+    for title, others in (
+        (_("As first played"), first_played),
+        (_("Corrections that touched it"), case.corrections),
+        (_("The same roll, undone or tried again"), case.other_tries),
+    ):
+        if others:
+            yield [Styled(title, "strong")]
+            yield from (line for other in others for line in rows.brief(other))
+            yield []
+    yield [
+        Styled(_("Verdict: "), "strong"),
+        Styled(case.verdict.text, _STYLES.get(case.verdict.kind, "wary")),
+    ]

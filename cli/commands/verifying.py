@@ -1,0 +1,63 @@
+"""verify."""
+
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+from typing import Annotated
+
+from cli.command import argument, command
+from cli.commands.options import Receipts
+from cli.desk import Desk, Place
+from cli.text import Hanging, Line, Styled
+from ledger.errors import Refused
+from ledger.language import N_, _, ngettext
+from ledger.store import is_url, open_store
+from projections.jsonl import is_export
+from projections.verify.campaign import verify as verify_store
+from projections.verify.export import verify_export
+from projections.verify.report import CHECKED, UNCHECKED, Receipt, Report
+
+
+@command(N_("Check the whole record, or an export of it."), "verify")
+def verify(
+    desk: Desk, file: Annotated[str, argument(N_("FILE"))] = "", receipt: Receipts = None
+) -> int:
+    receipts = [Receipt.read(each) for each in receipt or ()]
+    if file and desk.place == Place.WEB:
+        raise Refused(_("Files cannot be read from the web page."))
+    with desk.errors.progress(_("Verifying")) as progress:
+        if not file:
+            report = verify_store(desk.campaign.store, receipts, progress, location=desk.location)
+        elif not is_url(file) and is_export(Path(file)):
+            report = verify_export(Path(file), receipts, progress)
+        else:
+            with closing(open_store(file)) as store:
+                report = verify_store(store, receipts, progress, location=file)
+    desk.reply(report.as_json, _lines(report), long=True)
+    return int(bool(report.problems))
+
+
+def _lines(report: Report) -> Iterator[Line]:
+    problems, entries = sorted(set(report.problems)), report.entries
+    for entry, text in problems:
+        yield [Styled(_("#{entry}: ").format(entry=entry), "entry"), Hanging(text)]
+    if problems:
+        text = ngettext(
+            "The record fails: {n} problem.", "The record fails: {n} problems.", len(problems)
+        )
+        yield [Styled(text.format(n=len(problems)), "alarm")]
+    else:
+        text = ngettext(
+            "The record holds: {n} entry.", "The record holds: {n} entries, in one chain.", entries
+        )
+        yield [Styled(text.format(n=entries), "good")]
+    for title, labels in ((_("Checked"), CHECKED), (_("Not checked"), UNCHECKED)):
+        if counted := {
+            label: report.counts[key] for key, label in labels.items() if report.counts[key]
+        }:
+            yield [Styled(title, "strong")]
+            yield from ([f"{count:>9}  ", Hanging(_(label))] for label, count in counted.items())
+    if not problems and not report.counts["receipts"]:
+        yield [
+            Styled(_("This rests on the file alone. A player's --receipt would pin it."), "quiet")
+        ]

@@ -1,0 +1,113 @@
+"""From words to a command's reply, or to a refusal."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from cli.catalogue import command_named
+from cli.command import WrongUsage
+from cli.desk import Desk, Place
+from cli.text import Line, Styled, Verbatim
+from ledger.errors import Refused
+from ledger.language import LANGUAGES, _, current_language, speaking
+
+MOST_DETAILS = 20
+_TAKE_ANY_TEXT = ("--note", "--reason", "--grep", "--asset")
+
+
+class Typed(NamedTuple):
+    """A command's words, less the options that may stand anywhere among them."""
+
+    words: list[str]
+    options: dict[str, str]
+
+
+def read_words(words: Sequence[str]) -> Typed:
+    typed, waiting = Typed([], {}), iter(words)
+    for word in waiting:
+        name, equals, value = word.partition("=")
+        if name in ("--file", "--lang"):
+            typed.options[name] = value if equals else next(waiting, "")
+        elif word in ("--json", "--version", "--help", "-h"):
+            typed.options["--help" if word == "-h" else word] = ""
+        else:
+            typed.words.append(word)
+            if word == "--":
+                typed.words.extend(waiting)
+            elif word in _TAKE_ANY_TEXT and (text := next(waiting, None)) is not None:
+                typed.words.append(text)
+    return typed
+
+
+def _language(typed: Typed) -> str:
+    asked = typed.options.get("--lang", "").lower()
+    return asked if asked in LANGUAGES else current_language()
+
+
+def execute(desk: Desk, words: Sequence[str]) -> int:
+    """Run a command, and return its exit status. A refusal is raised."""
+    typed, as_json = read_words(words), desk.json
+    desk.json |= "--json" in typed.options
+    try:
+        with speaking(_language(typed)):
+            return _execute(desk, *typed)
+    finally:
+        desk.json = as_json
+
+
+def _execute(desk: Desk, words: list[str], options: dict[str, str]) -> int:
+    if options.get("--lang", "en").lower() not in LANGUAGES:
+        raise WrongUsage(_("--lang takes fr or en."))
+    if "--file" in options:
+        if desk.place != Place.PROCESS or not options["--file"]:
+            raise WrongUsage(_("--file takes a path, and only when campaign starts."))
+        desk.location = options["--file"]
+    if not words or words[0] == "help" or "--help" in options or "--version" in options:
+        from cli.help import show_help
+
+        show_help(desk, words[1:] if words[:1] == ["help"] else words, "--version" in options)
+        return 0
+    command, rest = command_named(desk, words)
+    if desk.place < command.place:
+        hint = _("Type it in a terminal: campaign {name} …")
+        raise WrongUsage(_("{name} cannot be used here."), hint, name=command.name)
+    status = command.run(desk, **command.parse(rest)) or 0
+    if desk.session_ended and not desk.campaign.store.database.in_transaction:
+        from cli.commands.keeping import after_session
+
+        after_session(desk)
+    return status
+
+
+def attempt(desk: Desk, words: Sequence[str]) -> int:
+    """Run a command, and report a refusal."""
+    with speaking(_language(read_words(words))):
+        try:
+            return execute(desk, words)
+        except Refused as refusal:
+            desk.errors.write(refusal_lines(refusal))
+            return 2 if isinstance(refusal, WrongUsage) else 1
+        except OSError as error:
+            if not error.filename:
+                raise
+            text = _("{path} cannot be used: {cause}.")
+            desk.errors.write(
+                refusal_lines(Refused(text, path=error.filename, cause=error.strerror))
+            )
+            return 1
+
+
+def refusal_lines(refusal: Refused) -> Iterator[Line]:
+    yield [Styled(_("Refused: "), "alarm"), refusal.text]
+    for detail in refusal.details[:MOST_DETAILS]:
+        yield ["  ", detail]
+    if rest := refusal.details[MOST_DETAILS:]:
+        yield [
+            "  ",
+            _("and: {entries}").format(
+                entries=" ".join(each.split()[0].rstrip(":") for each in rest)
+            ),
+        ]
+    if refusal.hint:
+        yield [Styled(_("Hint: "), "wary"), refusal.hint]
+    for command in refusal.commands:
+        yield ["  ", Verbatim(f"campaign {command}")]

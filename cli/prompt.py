@@ -1,0 +1,122 @@
+"""`campaign shell`: the same commands at a prompt."""
+
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
+
+import typer
+from prompt_toolkit import PromptSession
+from prompt_toolkit.auto_suggest import AutoSuggestFromHistory
+from prompt_toolkit.completion import CompleteEvent, Completer, Completion
+from prompt_toolkit.document import Document
+from prompt_toolkit.history import FileHistory, History, InMemoryHistory
+
+from cli.completing import completions
+from cli.desk import Desk, Place
+from cli.dispatch import attempt, refusal_lines
+from cli.show.status import reading
+from cli.text import Styled, plain
+from cli.words import quoted, split
+from ledger.armour import Armour
+from ledger.errors import Refused
+from ledger.language import _
+from ledger.terms import term
+from projections.status import status
+from projections.wording import game_time
+
+_LEAVE = (["exit"], ["quit"])
+
+
+class _Completer(Completer):
+    def __init__(self, desk: Desk) -> None:
+        self.desk = desk
+
+    def get_completions(
+        self, document: Document, complete_event: CompleteEvent
+    ) -> Iterable[Completion]:
+        partial, choices = completions(self.desk, document.text_before_cursor)
+        for word, meaning in choices:
+            text = quoted(word) + ("" if word.endswith("=") else " ")
+            yield Completion(text, -len(partial), plain(word), plain(meaning))
+
+
+class _History(FileHistory):
+    def store_string(self, string: str) -> None:
+        if "://" not in string:  # a URL may hold a password
+            with suppress(OSError):
+                super().store_string(string)
+
+
+def _history() -> History:
+    path = Path(typer.get_app_dir("campaign-ledger"), "history")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.touch(mode=0o600)
+    except OSError:
+        return InMemoryHistory()
+    return _History(path)
+
+
+def bottom_bar(desk: Desk) -> str:
+    try:
+        now = status(desk.viewer)
+    except Refused as refusal:
+        return plain(refusal.text)
+    party = []
+    for card in now.cards:
+        if not card.being.npc:
+            condition, armour = card.being.condition, isinstance(card.being, Armour)
+            state = (
+                ""
+                if condition in ("active", "intact", "damaged")
+                else term(condition, armour=armour)
+            )
+            party.append(f"{card.being.name} {reading(card)} {state}".strip())
+    head = [f"#{now.entry}", game_time(now.world.clock)]
+    if pending := [
+        f"{card.being.name} ({term(kind)})" for card in now.cards for kind in card.pending
+    ]:
+        head.append(_("Pending: {item}").format(item=", ".join(pending)))
+    return f"{plain(' · '.join(head))}\n{plain(' · '.join(party))}"
+
+
+def _prompted(desk: Desk) -> Iterator[str]:
+    session: PromptSession[str] = PromptSession(
+        "> ",
+        history=_history(),
+        auto_suggest=AutoSuggestFromHistory(),
+        completer=_Completer(desk),
+        complete_while_typing=False,
+        reserve_space_for_menu=4,
+        bottom_toolbar=lambda: bottom_bar(desk),
+        refresh_interval=1,  # so that the bar follows what other processes record
+    )
+    desk.out.write([[Styled(_("Tab completes, help lists the commands, Ctrl-D leaves."), "quiet")]])
+    while True:
+        desk.campaign.store.database.flush()
+        try:
+            pasted = session.prompt()
+        except KeyboardInterrupt:
+            continue
+        except EOFError:
+            return
+        desk.out.measure()
+        yield from pasted.splitlines()
+
+
+def converse(desk: Desk) -> None:
+    desk.campaign.scribe.catch_up()
+    desk.place = Place.SHELL
+    for line in _prompted(desk) if sys.stdin.isatty() else sys.stdin:
+        try:
+            words = [] if line.lstrip().startswith("#") else split(line)
+            if words in _LEAVE:
+                return
+            if words:
+                attempt(desk, words)
+        except Refused as refusal:
+            desk.errors.write(refusal_lines(refusal))
+        except KeyboardInterrupt:
+            desk.errors.write([[], [_("Interrupted.")]])
+        desk.out.stream.flush()

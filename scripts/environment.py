@@ -1,0 +1,34 @@
+"""The project's own virtual environment, made and filled on first use."""
+
+import hashlib
+import os
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+VENV = ROOT / ".venv"
+PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+
+
+def run_in_environment(arguments: list[str], extras: str = "", cwd: Path | None = None) -> int:
+    if sys.version_info < (3, 11):  # noqa: UP036
+        sys.exit("Campaign Ledger needs Python 3.11 or later.")
+    wanted = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + extras.encode()).hexdigest()
+    stamp = VENV / f"installed-{wanted[:16]}"
+    if not stamp.exists():
+        print(f"Installing into {VENV} ...", file=sys.stderr)
+        if not PYTHON.exists():
+            venv.create(VENV, with_pip=True)
+        install = [PYTHON, "-m", "pip", "install", "--quiet", "--editable", f".{extras}"]
+        if status := subprocess.call(
+            install, cwd=ROOT, stdin=subprocess.DEVNULL, stdout=sys.stderr
+        ):
+            return status
+        stamp.touch()
+    if cwd:
+        os.chdir(cwd)
+    if os.name == "nt":
+        return subprocess.call([PYTHON, *arguments])
+    os.execv(PYTHON, [str(PYTHON), *arguments])

@@ -1,0 +1,59 @@
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.table import Table
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def plain_environment(monkeypatch, tmp_path):
+    for name in (
+        "CAMPAIGN_FILE",
+        "LANGUAGE",
+        "LC_ALL",
+        "LC_MESSAGES",
+        "NO_COLOR",
+        "COLUMNS",
+        "PAGER",
+    ):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("LANG", "C.UTF-8")
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
+
+
+@pytest.fixture
+def table(tmp_path):
+    """No campaign yet."""
+    return Table(tmp_path / "campaign.db")
+
+
+@pytest.fixture
+def sanctuary(table):
+    """Entries 1 to 4 of a Saint Seiya campaign."""
+    table.play(
+        "init Sanctuaire --game saint-seiya",
+        "add character Aethys --life 9000 resistance=100 xp=25",
+        "add armour Colombe --structure 600 --protection 7 --wearer Aethys",
+        "add character Mû --life 900 intelligence=8 forge_cosmique=9 vigueur=5",
+    )
+    return table
+
+
+@pytest.fixture
+def excidium(table):
+    """Entries 1 to 4 of an Excidium campaign."""
+    table.play(
+        "init Excidium --game excidium",
+        "add character Ana constitution=12 tir=12 esquive=10",
+        "add character Doc constitution=13 biotech=14 medtech=15 robotique=12 tir=15",
+        "add character Kilo --android robustesse=15 conscience=6",
+    )
+    return table
