@@ -9,6 +9,7 @@ from cli.desk import Desk, Place
 from cli.text import Line, Styled, Verbatim
 from ledger.errors import Refused
 from ledger.language import LANGUAGES, _, current_language, speaking
+from ledger.store.locations import without_passwords
 
 MOST_DETAILS = 20
 _TAKE_ANY_TEXT = ("--note", "--reason", "--grep", "--asset")
@@ -97,9 +98,9 @@ def attempt(desk: Desk, words: Sequence[str]) -> int:
 
 
 def refusal_lines(refusal: Refused) -> Iterator[Line]:
-    yield [Styled(_("Refused: "), "alarm"), refusal.text]
+    yield [Styled(_("Refused: "), "alarm"), without_passwords(refusal.text)]
     for detail in refusal.details[:MOST_DETAILS]:
-        yield ["  ", detail]
+        yield ["  ", without_passwords(detail)]
     if rest := refusal.details[MOST_DETAILS:]:
         yield [
             "  ",

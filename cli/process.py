@@ -5,13 +5,16 @@ import locale
 import os
 import sys
 from collections.abc import Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from typing import TextIO
 
 from cli.desk import Desk
-from cli.dispatch import attempt
+from cli.dispatch import attempt, refusal_lines
 from cli.output import Output
-from ledger.language import _, speaking
+from ledger.errors import Refused
+from ledger.language import N_, _, speaking
+from ledger.store.database import Damaged
+from ledger.store.locations import without_passwords
 
 INTERRUPTED = 130
 
@@ -28,7 +31,33 @@ def run(words: Sequence[str], stdout: TextIO, stderr: TextIO) -> int:
         speaking(locale_language()),
         closing(Desk(location, Output(stdout), Output(stderr))) as desk,
     ):
-        return attempt(desk, words)
+        try:
+            return attempt(desk, words)
+        except (
+            LookupError,
+            ValueError,
+            TypeError,
+            AttributeError,
+            ArithmeticError,
+            AssertionError,
+        ):
+            if not _fails_to_verify(desk):
+                raise
+            desk.errors.write(refusal_lines(Damaged(_("its record does not verify"))))
+            return 1
+
+
+def _fails_to_verify(desk: Desk) -> bool:
+    """Commands trust what they read, so damage that still parses can trip one anywhere."""
+    from projections.verify.campaign import verify
+
+    try:
+        store = desk.campaign.store
+    except Refused:
+        return False
+    with suppress(Exception):
+        return bool(verify(store).problems)
+    return True
 
 
 def run_process() -> int:
@@ -42,10 +71,17 @@ def run_process() -> int:
         return INTERRUPTED
     except OSError as error:  # standard output is closed, as by `| head`, or full
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0 if isinstance(error, BrokenPipeError) else 1
+        if isinstance(error, BrokenPipeError):
+            return 0
+        text = N_("The reply was lost: {error}. Look at campaign log before typing it again.")
+        return _fail(text, error.strerror or repr(error))
     except Exception as error:
-        with speaking(locale_language()):
-            text = _("Campaign Ledger met a fault of its own, or a damaged campaign: {error}")
-            Output(sys.stderr).write([[text.format(error=repr(error)[:300])]])
-        return 1
+        text = N_("Campaign Ledger met a fault of its own, or a damaged campaign: {error}")
+        return _fail(text, repr(error))
     return status
+
+
+def _fail(text: str, error: str) -> int:
+    with speaking(locale_language()), suppress(OSError):
+        Output(sys.stderr).write([[_(text).format(error=without_passwords(error)[:300])]])
+    return 1

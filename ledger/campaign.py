@@ -89,6 +89,7 @@ class Campaign:
         return self.store.checkpoints.world_at(self.entry(number).number)
 
     def story(self) -> Story:
+        self.store.require_fresh()
         return Story(self.store, self.last)
 
     def transaction(self, *, dry_run: bool = False) -> AbstractContextManager[None]:

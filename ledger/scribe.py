@@ -41,6 +41,7 @@ class Scribe:
         """Take in what other processes have recorded."""
         last, start = self.store.journal.last(), self.last
         if last != start:
+            self.store.require_fresh()
             world = self.world
             self.forget()
             if start and 0 < last - start < checkpoints.INTERVAL:

@@ -24,8 +24,7 @@ def rebuild(store: Store, progress: Progress | None = None) -> int:
     """Throw away every checkpoint and index and derive them again. Returns the entries read."""
     with store.database.transaction():
         last, world, session = store.journal.last(), World(), 0
-        store.checkpoints.reset()
-        store.indexes.reset()
+        store.reset_derived()
         for entry in store.journal.entries(1, last):
             try:
                 world.fold(entry.outcome.events)

@@ -1,20 +1,22 @@
 """Copies of a campaign. None appears until it has been verified, and none replaces anything."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import closing, suppress
-from itertools import count
+from itertools import islice
 from pathlib import Path
 
 from ledger import Campaign
 from ledger.dice.seeds import OPEN, SECRET, commitment_to
-from ledger.errors import Refused, StoreError
+from ledger.errors import Refused
 from ledger.files import new_file
 from ledger.importing import Progress
 from ledger.language import _
-from ledger.store import Location, Store, chain, new_store, open_store
+from ledger.store import Location, Store, new_store, open_store
+from ledger.store.database import Damaged
 from ledger.store.indexes import SEAL
 from ledger.store.journal import Row
 from ledger.store.sqlite import SQLite
+from ledger.store.wreck import Wreck
 from ledger.upkeep import append_all, rebuild
 from projections.jsonl import Export
 from projections.verify.campaign import verify
@@ -34,7 +36,7 @@ class Unsound(Refused):
 
 def _fill(copy: Store, rows: Iterable[Row], progress: Progress | None) -> int:
     append_all(copy, rows)
-    with suppress(Refused):  # the same fault is met, and named, just below
+    with suppress(Damaged):  # the same fault is met, and named, just below
         rebuild(copy)
     if (report := verify(copy, (), progress)).problems:
         raise Unsound(report)
@@ -67,12 +69,12 @@ def restore(export: Export, location: Location, progress: Progress | None = None
 
 def salvage(damaged: Path, location: Location, progress: Progress | None = None) -> int:
     """Save the entries up to the first that does not verify. The damaged file is only read."""
-    with closing(SQLite.wreck(damaged)) as wreck:
-        last = sum(1 for _row in _chained(wreck, count(1)))
+    with closing(Wreck(damaged)) as wreck:
+        last = sum(1 for _row in wreck.chained())
         while last:
             try:
                 with new_store(location) as copy:
-                    _fill(copy, _chained(wreck, range(1, last + 1)), progress)
+                    _fill(copy, islice(wreck.chained(), last), progress)
                     _keep_seeds(wreck, copy, last)
                     Campaign(copy).reseed()  # the lost entries may have shown coming faces
                 return last
@@ -81,21 +83,11 @@ def salvage(damaged: Path, location: Location, progress: Progress | None = None)
     raise Refused(_("No entry of {path} can be saved."), _("Use one of its backups."), path=damaged)
 
 
-def _chained(wreck: SQLite, numbers: Iterable[int]) -> Iterator[Row]:
-    previous = chain.GENESIS
-    for number in numbers:
-        if not (row := wreck.recover(number)) or not chain.follows(previous, row[2]):
-            return
-        previous = row[2][:64]
-        yield row
-
-
-def _keep_seeds(wreck: SQLite, copy: Store, last: int) -> None:
+def _keep_seeds(wreck: Wreck, copy: Store, last: int) -> None:
     seal = vars(copy.journal.entry(copy.indexes.landmark_before(SEAL, last) or 1).outcome.action)
-    with suppress(StoreError, KeyError):
-        seeds = {kind: Store(wreck).vault.read()[kind] for kind in (OPEN, SECRET)}
-        if [*map(commitment_to, seeds.values())] == [seal["commitment"], seal["secret_commitment"]]:
-            copy.vault.write(seeds)
+    seeds = {kind: str(wreck.secrets().get(kind)) for kind in (OPEN, SECRET)}
+    if [*map(commitment_to, seeds.values())] == [seal["commitment"], seal["secret_commitment"]]:
+        copy.vault.write(seeds)
 
 
 def keep_rotating_backup(store: Store) -> Path | None:
@@ -112,7 +104,8 @@ def keep_rotating_backup(store: Store) -> Path | None:
         with closing(open_store(draft)) as copy:
             if (report := verify_chain(copy, 1, last.number)).problems:
                 raise Unsound(report)
-    older = sorted(folder.glob(f"{prefix}-entry-*.db"), key=lambda each: each.stat().st_mtime_ns)
-    for stale in older[:-KEPT_BACKUPS]:
-        stale.unlink()
+    older = {each: each.stat().st_mtime_ns for each in folder.glob(f"{prefix}-entry-*.db")}
+    del older[path]  # kept even if the clock has been set back
+    for stale in sorted(older, key=older.__getitem__, reverse=True)[KEPT_BACKUPS - 1 :]:
+        stale.unlink(missing_ok=True)
     return path

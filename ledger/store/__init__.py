@@ -2,18 +2,19 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from os import PathLike
 
 from ledger.errors import StoreError
 from ledger.language import _
 from ledger.store import sqlite
 from ledger.store.checkpoints import Checkpoints
 from ledger.store.database import Database
+from ledger.store.freshness import index_journal, require_fresh
 from ledger.store.indexes import Indexes
 from ledger.store.journal import Journal
+from ledger.store.locations import Location, UnreadableURL, is_mistyped_url, is_url
 from ledger.store.vault import Vault
 
-Location = str | PathLike[str]  # a file, or a PostgreSQL URL
+__all__ = ["Location", "Store", "is_url", "new_store", "open_store"]
 
 
 class Store:
@@ -23,6 +24,15 @@ class Store:
         self.checkpoints = Checkpoints(database, self.journal)
         self.indexes = Indexes(database)
         self.vault = Vault(database)
+
+    def reset_derived(self) -> None:
+        self.checkpoints.reset()
+        self.indexes.reset()
+        index_journal(self.database)
+
+    def require_fresh(self) -> None:
+        """Refuse, rather than answer from derived data that is missing, behind or ahead."""
+        require_fresh(self.database)
 
     def derived_up_to(self) -> int:
         """The latest entry that the derived data knows of."""
@@ -34,12 +44,10 @@ class Store:
         self.database.close()
 
 
-def is_url(location: Location) -> bool:
-    return str(location).lower().startswith(("postgresql://", "postgres://"))
-
-
 def _kind(location: Location) -> type[Database]:
     if not is_url(location):
+        if is_mistyped_url(location):
+            raise UnreadableURL
         return sqlite.SQLite
     try:
         from ledger.store.postgres import PostgreSQL
@@ -60,6 +68,5 @@ def new_store(location: Location) -> Iterator[Store]:
         store = Store(database)
         store.journal.create_table()
         store.vault.create_table()
-        store.checkpoints.reset()
-        store.indexes.reset()
+        store.reset_derived()
         yield store

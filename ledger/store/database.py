@@ -15,7 +15,15 @@ LOCK_SECONDS = 30
 
 
 class NoCampaign(StoreError):
-    pass
+    def __init__(self, location: str) -> None:
+        hint = _("Start one with campaign init NAME --game GAME, or name yours with --file.")
+        super().__init__(_("There is no campaign at {path}."), hint, path=location)
+
+
+class Busy(StoreError):
+    def __init__(self, location: str) -> None:
+        text = _("Another command is still writing to {path}.")
+        super().__init__(text, _("Try again in a moment."), path=location)
 
 
 class NewerFormat(StoreError):
@@ -35,6 +43,10 @@ class Damaged(StoreError):
             _("Run campaign verify; then rebuild, or salvage NEW_FILE to save what is sound."),
             cause=cause,
         )
+
+
+class MissingTable(Damaged):
+    pass
 
 
 class Database(ABC):
@@ -63,6 +75,10 @@ class Database(ABC):
         """Start a transaction, once no other writer has one."""
 
     @abstractmethod
+    def can_commit(self) -> bool:
+        """False once a failure has ended the transaction, even one that the caller caught."""
+
+    @abstractmethod
     def commit(self) -> None: ...
 
     @abstractmethod
@@ -87,6 +103,7 @@ class Database(ABC):
         if outermost:
             self.begin()
         else:
+            self._require_alive()
             self.query("SAVEPOINT nested")
         self._depth += 1
         try:
@@ -94,6 +111,7 @@ class Database(ABC):
             if not keep:
                 self._roll_back(outermost)
             elif outermost:
+                self._require_alive()
                 self.commit()
             else:
                 self.query("RELEASE nested")
@@ -103,6 +121,10 @@ class Database(ABC):
             raise
         finally:
             self._depth -= 1
+
+    def _require_alive(self) -> None:
+        if not self.can_commit():
+            raise StoreError(_("An earlier failure cancelled this work. Nothing was recorded."))
 
     def _roll_back(self, outermost: bool) -> None:
         for statement in ("ROLLBACK",) if outermost else ("ROLLBACK TO nested", "RELEASE nested"):

@@ -18,6 +18,7 @@ _TABLES = {
     "details {blob}, events {blob}, PRIMARY KEY (entry, correction)",
 }
 _INDEXES = (
+    "landmarks_in_order ON landmarks (entry)",
     "insertions ON corrections (reach) WHERE inserted_before IS NOT NULL",
     "undone ON revisions (correction) WHERE undone = 1",
     "tied ON revisions (tied_to) WHERE tied_to IS NOT NULL",

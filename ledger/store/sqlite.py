@@ -2,6 +2,7 @@
 
 import os
 import sqlite3
+import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
@@ -9,20 +10,14 @@ from typing import Any, Self
 
 from eventsourcing.sqlite import SQLiteCursor, SQLiteDatastore, SQLiteFactory
 
-from ledger.entry import STREAM
 from ledger.errors import StoreError
 from ledger.files import new_file
 from ledger.language import _
-from ledger.store.database import (
-    FORMAT,
-    LOCK_SECONDS,
-    Damaged,
-    Database,
-    NewerFormat,
-    NoCampaign,
-)
+from ledger.store.database import FORMAT, LOCK_SECONDS, Database
+from ledger.store.sqlite_checks import APPLICATION_ID, check_format, check_path, check_schema
+from ledger.store.sqlite_errors import FAILURES, DiskFull, explained
 
-APPLICATION_ID = int.from_bytes(b"CLdg")
+FLUSH_SECONDS = 2
 
 
 class _Joined(SQLiteDatastore):
@@ -38,8 +33,8 @@ class _Joined(SQLiteDatastore):
         cursor.row_factory = sqlite3.Row
         try:
             yield SQLiteCursor(cursor)
-        except sqlite3.Error as error:
-            raise _explained(error, self.location) from error
+        except FAILURES as error:
+            raise explained(error, self.location) from error
 
 
 class SQLite(Database):
@@ -47,6 +42,7 @@ class SQLite(Database):
 
     def __init__(self, path: Path, location: str, *, read_only: bool = False) -> None:
         self.path, self.location, self._wrote = path.resolve(), location, False
+        self._identity = _identity(self.path)
         writable = os.access(self.path, os.W_OK) and os.access(self.path.parent, os.W_OK)
         self.read_only = read_only or not writable
         mode = "rw"
@@ -60,130 +56,96 @@ class SQLite(Database):
                 check_same_thread=False,
                 uri=True,
             )
-        except sqlite3.Error as error:
-            raise _explained(error, location) from error
+        except FAILURES as error:
+            raise explained(error, location) from error
         self.factory = factory = SQLiteFactory({"SQLITE_DBNAME": "unused", "CREATE_TABLE": "no"})
         factory.datastore = _Joined(self)
 
     @classmethod
     def open(cls, location: str) -> Self:
-        if not os.path.lexists(location):
-            raise NoCampaign(
-                _("There is no campaign at {path}."),
-                _("Start one with campaign init NAME --game GAME, or name yours with --file."),
-                path=location,
-            )
-        if not Path(location).is_file():
-            raise _not_a_campaign(location)
-        database = cls(Path(location), location)
+        check_path(location)
         try:
-            database._check()
+            return cls(Path(location), location)._checked("NORMAL")
+        except DiskFull:  # a connection that shares the file with no other needs no room to read
+            return cls(Path(location), location)._checked("EXCLUSIVE")
+
+    def _checked(self, locking: str) -> Self:
+        try:
+            self.query(f"PRAGMA locking_mode = {locking}")
+            check_format(self)
+            check_schema(self)
+            self.query("PRAGMA synchronous = FULL")
         except StoreError:
-            database.close()
+            self.connection.close()
             raise
-        return database
-
-    @classmethod
-    def wreck(cls, path: Path) -> Self:
-        """A damaged file, to read whatever can still be read."""
-        database = cls(path, str(path), read_only=True)
-        database.query("PRAGMA writable_schema = ON")  # also lets a truncated file open
-        return database
-
-    def recover(self, number: int) -> tuple[int, str, bytes] | None:
-        """An entry, through the table itself or its index: either may be the damaged one."""
-        select = "SELECT originator_version, topic, CAST(state AS BLOB) FROM stored_events WHERE"
-        for where in ("rowid = ?", f"originator_id = '{STREAM}' AND originator_version = ?"):
-            with suppress(StoreError):
-                for version, kind, stored in self.query(f"{select} {where}", number):
-                    if version == number and stored:
-                        return number, str(kind), stored
-        return None
-
-    def _check(self) -> None:
-        self.query("PRAGMA trusted_schema = OFF")
-        if self.value("PRAGMA application_id") != APPLICATION_ID:
-            raise _not_a_campaign(self.location)
-        if (found := self.value("PRAGMA user_version")) > FORMAT:
-            raise NewerFormat(found)
-        # A stranger's trigger or view would run whenever we wrote or read.
-        if self.query(
-            "SELECT 1 FROM sqlite_master WHERE sql NOT LIKE 'CREATE TABLE%' AND type != 'index'"
-        ):
-            raise _not_a_campaign(self.location)
-        self.query("PRAGMA synchronous = FULL")
+        return self
 
     @classmethod
     @contextmanager
     def create(cls, location: str) -> Iterator[Self]:
-        with new_file(Path(location), side_files=("-wal", "-shm", "-journal")) as draft:
+        with new_file(Path(location)) as draft:
             database = cls(draft, location)
             try:
+                database.query("PRAGMA page_size = 4096")
                 database.query(f"PRAGMA application_id = {APPLICATION_ID}")
                 database.query(f"PRAGMA user_version = {FORMAT}")
                 with database.transaction():
                     yield database
                 database.query("PRAGMA journal_mode = WAL")
             finally:
-                database.close()
+                database.connection.close()
 
     def copy_to(self, draft: Path) -> None:
         """Page by page, as of one moment, while others go on writing."""
         try:
             with closing(sqlite3.connect(draft)) as copy:
                 self.connection.backup(copy)
-        except sqlite3.Error as error:
-            raise _explained(error, self.location) from error
+        except FAILURES as error:
+            raise explained(error, self.location) from error
 
     def query(self, sql: str, *values: object) -> list[Any]:
         try:
             return self.connection.execute(sql, values).fetchall()
-        except sqlite3.Error as error:
-            raise _explained(error, self.location) from error
+        except FAILURES as error:
+            raise explained(error, self.location) from error
 
     def write_many(self, sql: str, rows: Iterable[Sequence[object]]) -> None:
         try:
             self.connection.executemany(sql, rows)
-        except sqlite3.Error as error:
-            raise _explained(error, self.location) from error
+        except FAILURES as error:
+            raise explained(error, self.location) from error
 
     def begin(self) -> None:
+        if _identity(self.path) != self._identity:  # SQLite would write on, into the void
+            text = _("{path} has been moved, replaced or deleted since it was opened.")
+            raise StoreError(text, _("Start campaign again."), path=self.location)
         self.query("BEGIN" if self.read_only else "BEGIN IMMEDIATE")
+
+    def can_commit(self) -> bool:
+        return self.connection.in_transaction
 
     def commit(self) -> None:
         self.query("COMMIT")
         self._wrote = True
 
     def flush(self) -> None:
-        if self._wrote:
-            with suppress(StoreError):  # the entries are safe in the log, if it cannot be done now
-                self.query("PRAGMA busy_timeout = 1000")
-                self._wrote = bool(self.value("PRAGMA wal_checkpoint(FULL)"))
-                self.query(f"PRAGMA busy_timeout = {LOCK_SECONDS * 1000}")
+        """What others left in the log goes too, but only our own entries are worth a wait."""
+        deadline = time.monotonic() + FLUSH_SECONDS
+        with suppress(StoreError):  # the entries are safe in the log, if it cannot be done now
+            while not self._empty_log() and self._wrote and time.monotonic() < deadline:
+                time.sleep(0.005)
+        self._wrote = False
+
+    def _empty_log(self) -> bool:
+        [(busy, logged, copied)] = self.query("PRAGMA wal_checkpoint(PASSIVE)")
+        return not busy and copied == logged
 
     def close(self) -> None:
         self.flush()
         self.connection.close()
 
 
-def _not_a_campaign(location: str) -> StoreError:
-    hint = _("Name a campaign with --file, or start one elsewhere with campaign init.")
-    return StoreError(_("{path} is not a campaign file."), hint, path=location)
-
-
-def _explained(error: sqlite3.Error, location: str) -> StoreError:
-    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-    if code == sqlite3.SQLITE_NOTADB:
-        return _not_a_campaign(location)
-    if code in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
-        text, hint = _("Another command is still writing to {path}."), _("Try again in a moment.")
-    elif code == sqlite3.SQLITE_READONLY:
-        text, hint = _("{path} or its folder is read-only."), _("Work on a copy, or allow writing.")
-    elif code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
-        text = _("The disk of {path} is full, or failing.")
-        hint = _("Nothing was recorded. Free some space, and try again.")
-    elif code in (sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PERM):
-        text, hint = _("{path} cannot be opened."), _("Check who may read it and its folder.")
-    else:
-        return Damaged(error)
-    return StoreError(text, hint, path=location)
+def _identity(path: Path) -> int | None:
+    with suppress(OSError):
+        return path.stat().st_ino
+    return None

@@ -1,0 +1,67 @@
+"""A damaged SQLite file, of which to read whatever can still be read. It is never written."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import count
+from mmap import ACCESS_READ, mmap
+from pathlib import Path
+
+from ledger.errors import StoreError
+from ledger.store import chain, pages
+from ledger.store.database import Damaged
+from ledger.store.journal import Row
+from ledger.store.sqlite import SQLite
+from ledger.store.sqlite_checks import check_format, check_schema
+from ledger.store.sqlite_errors import NotACampaign
+from ledger.store.vault import Vault
+
+_SELECT = "SELECT topic, CAST(state AS BLOB) FROM stored_events WHERE rowid = ?"
+
+
+class Wreck:
+    def __init__(self, path: Path) -> None:
+        with path.open("rb") as file:
+            empty = not path.stat().st_size
+            self.file: pages.Bytes = b"" if empty else mmap(file.fileno(), 0, access=ACCESS_READ)
+        self.database = SQLite(path, str(path), read_only=True)
+        self._cells: dict[int, list[int]] | None = None
+        self._may_query = False
+        with suppress(Damaged, NotACampaign):
+            self.database.query("PRAGMA writable_schema = ON")  # also lets a truncated file open
+            check_format(self.database)
+            with suppress(StoreError):
+                check_schema(self.database)
+                self._may_query = True
+
+    def chained(self) -> Iterator[Row]:
+        """The entries from the first, for as long as each follows from the one before."""
+        previous = chain.GENESIS
+        for number in count(1):
+            rows = (row for row in self._candidates(number) if chain.follows(previous, row[2]))
+            if not (row := next(rows, None)):
+                return
+            previous = row[2][:64]
+            yield row
+
+    def _candidates(self, number: int) -> Iterator[Row]:
+        """Through SQLite first, which also sees its log; then in the pages themselves."""
+        with suppress(StoreError):
+            for kind, stored in self.database.query(_SELECT, number) if self._may_query else ():
+                yield number, str(kind), stored or b""
+        if self._cells is None:
+            self._cells = {}
+            for cell in pages.cells(self.file):
+                if (row := pages.entry_in(self.file, cell)) and row[0] >= number:
+                    self._cells.setdefault(row[0], []).append(cell)
+        cells = self._cells.get(number, ())
+        yield from filter(None, (pages.entry_in(self.file, cell) for cell in cells))
+
+    def secrets(self) -> dict[str, str]:
+        with suppress(StoreError):
+            return Vault(self.database).read() if self._may_query else {}
+        return {}
+
+    def close(self) -> None:
+        self.database.close()
+        if isinstance(self.file, mmap):
+            self.file.close()
