@@ -26,6 +26,7 @@ GROUPS: dict[str, dict[str, tuple[str, ...]]] = {
         "starting": ("init", "demo"),
         "scripts": ("run",),
         "shell": ("shell", "completion"),
+        "serving": ("serve",),
     },
     N_("Keep and share"): {
         "exporting": ("export",),

@@ -1,0 +1,1 @@
+"""The web page: its document, which the export shares, and the server that keeps it live."""

@@ -1,0 +1,64 @@
+"""The web application: from a link to its door, and from a refusal to a status."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable, Collection
+from contextlib import asynccontextmanager, closing
+from functools import partial
+
+from pydantic_core import to_json
+from starlette.applications import Starlette
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import PlainTextResponse, Response
+from starlette.routing import Route
+from starlette.types import ASGIApp
+
+from cli.web.guard import Guard
+from cli.web.links import link_with
+from cli.web.routes import DOORS, Door
+from cli.web.visit import Denied, Site, Visit, language_of
+from ledger.errors import Refused, StoreError
+from ledger.language import _, speaking
+
+Complain = Callable[[Exception], None]  # to the GM's terminal
+
+
+def application(site: Site, hosts: Collection[str], complain: Complain) -> ASGIApp:
+    @asynccontextmanager
+    async def watching(_app: Starlette) -> AsyncIterator[None]:
+        with closing(site.office):
+            await site.live.look()
+            watch = asyncio.create_task(site.live.watch())
+            yield
+            await watch
+
+    routes = [
+        Route(f"/{{token}}/{path}", partial(_answer, site, door, complain), methods=[door.method])
+        for path, door in DOORS.items()
+    ]
+    return Guard(Starlette(routes=routes, lifespan=watching), hosts, site.document.policy)
+
+
+async def _answer(site: Site, door: Door, complain: Complain, request: Request) -> Response:
+    with speaking(language_of(request)):
+        try:
+            answer = await door.answer(_admit(site, door, request))
+        except Denied as denial:
+            return PlainTextResponse(denial.text, denial.status)
+        except ClientDisconnect:
+            return Response(status_code=400)
+        except Exception as error:
+            if isinstance(error, Refused) and not isinstance(error, StoreError):
+                return PlainTextResponse(f"{error.text} {error.hint}".strip(), 422)
+            complain(error)  # its text may name the campaign's file, or quote a secret
+            return PlainTextResponse(_("The campaign cannot be reached just now."), 503)
+    if isinstance(answer, Response):
+        return answer
+    return Response(to_json(answer), media_type="application/json")
+
+
+def _admit(site: Site, door: Door, request: Request) -> Visit:
+    if not (link := link_with(request.path_params["token"], site.live.links)):
+        raise Denied(404, _("This link no longer works. Ask the GM for a new one."))
+    if door.role not in ("", link.role):
+        raise Denied(403, _("This link does not allow that."))
+    return Visit(site, request, link)

@@ -1,0 +1,72 @@
+"""The page as one document: its styles and scripts inline, and allowed by their hashes alone."""
+
+import gzip
+import re
+from base64 import b64encode
+from collections.abc import Iterable, Iterator, Mapping
+from hashlib import sha256
+from pathlib import Path
+
+from jinja2 import Environment, StrictUndefined
+from pydantic_core import to_json
+
+from cli.web.words import page_words
+from ledger.language import current_language
+
+STATIC = Path(__file__).with_name("static")
+_STYLES = ("base", "layout", "cast", "timeline", "panels")
+_IMPORT = re.compile(r'^import \{[^}]*\} from "\./(\w+)\.js";\n', re.MULTILINE)
+
+
+def _read(name: str) -> str:
+    return (STATIC / name).read_text(encoding="utf-8")
+
+
+def _joined(module: str, seen: set[str]) -> str:
+    """A module after those that it imports. They share one scope, since no file can be fetched."""
+    if module in seen:
+        return ""
+    seen.add(module)
+    text = _read(f"{module}.js")
+    return "".join(_joined(each, seen) for each in _IMPORT.findall(text)) + _IMPORT.sub("", text)
+
+
+def _hash(text: str) -> str:
+    return f"'sha256-{b64encode(sha256(text.encode()).digest()).decode()}'"
+
+
+def data_block(name: str, data: object, packed: bool = False) -> str:
+    """Never run, and parsed only when the page needs it."""
+    if packed:
+        kind, text = "gzip", b64encode(gzip.compress(to_json(data), 6, mtime=0))
+    else:
+        kind, text = "json", to_json(data).replace(b"<", rb"\u003c")
+    return f'<script type="application/{kind}" id="data-{name}">{text.decode()}</script>\n'
+
+
+class Document:
+    def __init__(self, module: str) -> None:
+        """`module` is the script that starts the page: `exported` or `served`."""
+        self.live = module == "served"
+        self.script = _joined(module, set())
+        self.style = "".join(_read(f"{name}.css") for name in _STYLES)
+        self.policy = (
+            f"default-src 'none'; script-src {_hash(self.script)}; style-src {_hash(self.style)}; "
+            "img-src data:; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'"
+        ) + ("; connect-src 'self'" if self.live else "")
+        environment = Environment(autoescape=True, undefined=StrictUndefined)
+        self._template = environment.from_string(_read("page.html"))
+
+    def render(
+        self, title: str, reader: Mapping[str, object], blocks: Iterable[str] = ()
+    ) -> Iterator[str]:
+        words = page_words()
+        return self._template.generate(
+            document=self,
+            language=current_language(),
+            title=title,
+            role=reader["role"],
+            words=words,
+            setup=data_block("setup", {**reader, "words": words}),
+            blocks=blocks,
+        )

@@ -1,0 +1,77 @@
+"""One watch on the campaign for all open pages, and each page's stream of new entries."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import suppress
+from functools import lru_cache, partial
+
+from pydantic_core import to_json
+
+from cli.desk import Desk
+from cli.web.clerk import Clerk
+from cli.web.links import GM, Link, holders, link_with, links_of
+from ledger import Campaign
+from ledger.corrections.story import Story
+from ledger.errors import StoreError
+from ledger.language import speaking
+from projections.page.reel import REEL_ENTRIES, reel
+from projections.viewer import Viewer
+
+POLL_SECONDS = 0.1
+HEARTBEAT_SECONDS = 10
+
+
+class Live:
+    def __init__(self, clerk: Clerk) -> None:
+        self.last, self.open = 0, True
+        self.links: list[Link] = []
+        self._clerk, self._news = clerk, asyncio.Event()
+        self._holders = lru_cache(1)(lambda campaign, _last: holders(campaign))
+        self._events = lru_cache(16)(_events)  # pages that keep up all ask for the same
+
+    async def watch(self) -> None:
+        while self.open:
+            await asyncio.sleep(POLL_SECONDS)
+            with suppress(StoreError):  # the database may be back at the next look
+                await self.look()
+
+    async def look(self) -> None:
+        found = await self._clerk.ask(self._read)
+        if found != (self.last, self.links):
+            self.last, self.links = found
+            self._wake()
+
+    def _read(self, desk: Desk) -> tuple[int, list[Link]]:
+        last = desk.campaign.last
+        return last, links_of(desk.campaign, self._holders(desk.campaign, last))
+
+    def _wake(self) -> None:
+        self._news.set()
+        self._news = asyncio.Event()
+
+    def close(self) -> None:
+        self.open = False
+        self._wake()
+
+    async def stream(self, link: Link, language: str, after: int) -> AsyncIterator[bytes]:
+        """Every entry after a number, in order, for as long as the link holds."""
+
+        def events(span: range, desk: Desk) -> bytes:
+            return self._events(desk.campaign, link.holder != GM, language, span)
+
+        while self.open and link_with(link.token, self.links):
+            news, last = self._news, self.last
+            yield b"event: head\ndata: %d\n\n" % last
+            if after < last:
+                span = range(after + 1, last + 1)[:REEL_ENTRIES]
+                yield await self._clerk.ask(partial(events, span))
+                after = span[-1]
+            if after >= last:
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(news.wait(), HEARTBEAT_SECONDS)
+
+
+def _events(campaign: Campaign, players: bool, language: str, span: range) -> bytes:
+    with speaking(language):
+        steps = reel(Viewer(campaign, players), Story(campaign.store, span[-1]), span)["steps"]
+    return b"".join(b"id: %d\ndata: %s\n\n" % (step["entry"], to_json(step)) for step in steps)

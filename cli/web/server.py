@@ -1,0 +1,55 @@
+"""Running the application on uvicorn, until it is interrupted."""
+
+import socket
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+
+import uvicorn
+
+from cli.desk import Desk
+from cli.web.app import application
+from cli.web.clerk import Office
+from cli.web.document import Document
+from cli.web.live import Live
+from cli.web.rolling import RollLimit
+from cli.web.visit import Site
+from ledger.errors import Refused
+from ledger.language import _
+
+MOST_CONNECTIONS = 500
+
+
+def run(
+    desk: Desk, listener: socket.socket, hosts: Sequence[str], announce: Callable[[], None]
+) -> None:
+    office = Office(desk.location)
+    live = Live(office.watcher)
+    site = Site(f"http://{hosts[0]}", Document("served"), office, live, RollLimit())
+
+    def complain(error: Exception) -> None:
+        cause = error.text if isinstance(error, Refused) else repr(error)[:300]
+        desk.errors.write([[_("A page could not be answered: {cause}").format(cause=cause)]])
+
+    class Server(uvicorn.Server):
+        async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+            await super().startup(sockets)
+            announce()
+
+        async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+            live.close()  # or open streams would hold it up for ever
+            await super().shutdown(sockets)
+
+    config = uvicorn.Config(
+        application(site, hosts, complain),
+        access_log=False,  # it would list the links
+        log_config=None,
+        log_level="critical",
+        lifespan="on",
+        ws="none",
+        proxy_headers=False,
+        server_header=False,
+        limit_concurrency=MOST_CONNECTIONS,
+        timeout_graceful_shutdown=3,
+    )
+    with suppress(KeyboardInterrupt):
+        Server(config).run([listener])

@@ -1,0 +1,40 @@
+// One entry: its headline, its dice and what it changed.
+import { h, say } from "./dom.js";
+
+const MOST_FACES = 40;
+
+function rollView({ label, expression, dice, dropped, total, success, verdict }) {
+  const face = (value, index) => h(dropped.includes(index) ? "s.face" : "span.face", value);
+  return h(
+    "p.roll",
+    h("span.quiet", `${label} · ${expression}`),
+    dice.slice(0, MOST_FACES).map(face),
+    dice.length > MOST_FACES && "…",
+    total !== null && h("b.total", `= ${total}`),
+    verdict && h(success ? "span.pill.good" : "span.pill.bad", verdict),
+  );
+}
+
+const changeView = ([name, label, change, condition]) =>
+  h("p.change", h("span", name && h("b", `${name} `), label), h("span", change), condition && h("em", condition));
+
+/** `number` stands where the entry's number goes. */
+export function rowView(row, number = h("span.number", `#${row.entry}`)) {
+  const { rolls = [], arithmetic = [], changes = [], alerts = [], consequences = [] } = row;
+  const marks = [row.secret && say("secret"), row.fate].filter(Boolean);
+  return h(
+    `div.row.${row.undone ? "undone" : ""}.${row.corrects ? "correction" : ""}`,
+    number,
+    h(
+      "div.told",
+      h("p.headline", h(row.undone ? "s" : "span", row.text), marks.map((mark) => [" ", h("span.pill.wary", mark)])),
+      rolls.map(rollView),
+      arithmetic.map((text) => h("p.quiet.detail", text)),
+      changes.map(changeView),
+      alerts.map((text) => h("p.alert", text)),
+      consequences.map(([entry, text]) => h("p.quiet.detail", h("b", `#${entry} `), text)),
+      row.more && h("p.quiet.detail", say("more", { n: row.more, entry: row.entry })),
+      row.note && h("p.note", h("q", row.note)),
+    ),
+  );
+}

@@ -1,0 +1,43 @@
+// The list of a reel's entries.
+import { button, byId, complain, fill, h, say, set } from "./dom.js";
+import { openCase } from "./cases.js";
+import { rowView } from "./row.js";
+
+function bringIntoView(item) {
+  const pane = byId("scroll"); // this pane alone: the page must not move under the reader
+  const centred = item.offsetTop - (pane.clientHeight - item.offsetHeight) / 2;
+  pane.scrollTop = Math.min(item.offsetTop, centred);
+}
+
+/** `actionsFor` gives the further buttons of a step. */
+export function showTimeline(replay, actionsFor) {
+  const items = new WeakMap();
+
+  function itemFor(step, position) {
+    const item = h("li", rowView(step));
+    const open = () => openCase(replay, step).catch(complain);
+    const label = step.rolls ? say("caseFile") : replay.source.explainsAll && say("why");
+    const actions = h("p.actions", label && button("button.link.case", label, open), actionsFor(step));
+    item.querySelector(".told").append(actions);
+    item.onclick = (event) => event.target.closest("button") || replay.seek(position);
+    item.classList.toggle("rolled", Boolean(step.rolls));
+    items.set(step, item);
+    return set(item, { "data-entry": step.entry });
+  }
+
+  replay.on("reel", () => {
+    const list = byId("timeline");
+    const wanted = replay.reel.steps.map((step, position) => items.get(step) ?? itemFor(step, position));
+    // Only adding to the list leaves the keyboard's focus where it is.
+    if (wanted[0]?.parentNode === list) list.append(...wanted.slice(list.children.length));
+    else fill(list, wanted.length ? wanted : h("li.quiet", say("noSteps")));
+    byId("earlier").hidden = !replay.hasEarlier;
+    byId("later").hidden = !replay.hasLater;
+  });
+  replay.on("seek", () => {
+    byId("timeline").querySelector("[aria-current]")?.removeAttribute("aria-current");
+    if (replay.step) bringIntoView(set(items.get(replay.step), { "aria-current": "step" }));
+  });
+  byId("earlier").onclick = () => replay.earlier().catch(complain);
+  byId("later").onclick = () => replay.later().catch(complain);
+}
