@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any
 
 import typer
-from typer._click import exceptions
+from typer._click.exceptions import BadOptionUsage, NoSuchOption
 from typer.core import TyperArgument, TyperOption
 
 from cli.desk import Desk, Place
@@ -17,6 +17,7 @@ from ledger.language import _
 
 Parameter = TyperArgument | TyperOption
 _NEGATIVE = re.compile(r"-(?:[\d(@ ,]|d[\d%f])", re.IGNORECASE)
+_SUM_GOES_ON = re.compile(r"[\d)%]\n[-+*/]$|\dd\d+\n[-+*/][\d@]| [-+*/]\n[\d(@dD]")
 _SHIELD = "\0"  # hides a minus sign from typer, which would take `-2` for an option
 
 
@@ -35,34 +36,57 @@ class Command:
     ends_with_command: bool = False  # its own options then come before its arguments
 
     @cached_property
-    def _parser(self) -> Any:
+    def _typer(self) -> Any:
         def parameters() -> None: ...
 
         vars(parameters)["__signature__"] = inspect.Signature(self.signature)
         parameters.__annotations__ = {each.name: each.annotation for each in self.signature}
         app = typer.Typer(add_completion=False, rich_markup_mode=None)
-        settings = {"allow_interspersed_args": not self.ends_with_command, "allow_extra_args": True}
+        settings = {"allow_interspersed_args": not self.ends_with_command}
         app.command(self.name, add_help_option=False, context_settings=settings)(parameters)
         return typer.main.get_command(app)
 
+    @cached_property
+    def _parser(self) -> Any:
+        # Typer would make it anew for each line, which costs more than recording an entry.
+        return self._typer.make_parser(typer.Context(self._typer, **self._typer.context_settings))
+
     @property
     def parameters(self) -> list[Parameter]:
-        return list(self._parser.params)
+        return list(self._typer.params)
 
     def parse(self, words: Sequence[str]) -> dict[str, Any]:
-        shielded = [_SHIELD + word if _NEGATIVE.match(word) else word for word in words]
+        """The values that were typed. Each is a text, a list of texts or a flag."""
         try:
-            context = self._parser.make_context(self.name, shielded)
-        except exceptions.UsageError as error:
-            raise self.wrong_usage(_explained(error)) from None
-        if context.args:
+            found, extra, _order = self._parser.parse_args(_shielded(words))
+        except NoSuchOption as error:
+            raise self.wrong_usage(_no_such_option(error)) from None
+        except BadOptionUsage as error:
+            text = _("{what} lacks its value, or takes none.")
+            raise self.wrong_usage(text.format(what=error.option_name)) from None
+        if extra:
             text = _("“{text}” is one word too many.")
-            raise self.wrong_usage(text.format(text=_unshielded(context.args[0])[:40]))
-        return {name: _unshielded(value) for name, value in context.params.items()}
+            raise self.wrong_usage(text.format(text=_unshielded(extra[0])[:40]))
+        values = {name: _unshielded(value) for name, value in found.items() if value is not None}
+        for parameter in self._typer.params:
+            if parameter.required and parameter.name not in values:
+                raise self.wrong_usage(_("{what} is missing.").format(what=label(parameter)))
+        return values
 
     def wrong_usage(self, text: str) -> WrongUsage:
         hint = _("For example: campaign {example}")
         return WrongUsage(text, hint.format(example=self.example))
+
+
+def _shielded(words: Sequence[str]) -> list[str]:
+    """Dice typed with spaces, as in `2d6 + 3`, also become one word."""
+    joined: list[str] = []
+    for word in words:
+        if joined and _SUM_GOES_ON.search(f"{joined[-1][-12:]}\n{word[:2]}"):
+            joined[-1] += f" {word}"
+        else:
+            joined.append(_SHIELD + word if _NEGATIVE.match(word) else word)
+    return joined
 
 
 def _unshielded(value: Any) -> Any:
@@ -75,21 +99,12 @@ def label(parameter: Any) -> str:
     return str(parameter.opts[0] if isinstance(parameter, TyperOption) else _(parameter.metavar))
 
 
-def _explained(error: exceptions.UsageError) -> str:
-    """Typer's own messages are in English only."""
-    if isinstance(error, exceptions.NoSuchOption):
-        text = _("This command has no option {option} in this game.").format(
-            option=error.option_name
-        )
-        near = ", ".join(error.possibilities or ())
-        return f"{text} {_('Did you mean {near}?').format(near=near)}" if near else text
-    if isinstance(error, exceptions.MissingParameter):
-        return _("{what} is missing.").format(what=label(error.param))
-    if isinstance(error, exceptions.BadParameter):
-        return _("{what} cannot take this value.").format(what=label(error.param))
-    if isinstance(error, exceptions.BadOptionUsage):
-        return _("{what} lacks its value, or takes none.").format(what=error.option_name)
-    return _("The command is incomplete.")
+def _no_such_option(error: NoSuchOption) -> str:
+    """Typer's own message is in English only."""
+    text = _("{option} is not an option of this command, in this game.")
+    text = text.format(option=error.option_name[:40])
+    near = ", ".join(error.possibilities or ())
+    return f"{text} {_('Did you mean {near}?').format(near=near)}" if near else text
 
 
 def command(

@@ -86,10 +86,9 @@ def request_from(model: type[Action], words: Sequence[str]) -> Request:
 
 
 def _request(model: type[Action], values: dict[str, Any]) -> Request:
-    fields = {}
-    for name, (how, _field) in _typed_fields(model).items():
-        if (value := values[name]) in (None, False, []):
-            continue
+    dice, dry_run, fields = values.pop("dice", ""), values.pop("dry_run", False), {}
+    for name, value in values.items():
+        how = _typed_fields(model)[name][0]
         if isinstance(value, list):
             fields[name] = how.read(" ".join(value)) if how.words else [*map(how.read, value)]
         else:
@@ -98,7 +97,7 @@ def _request(model: type[Action], values: dict[str, Any]) -> Request:
         action = model.model_validate(fields)
     except ValidationError as error:
         raise _out_of_bounds(model, error) from None
-    return Request(action, typed.faces(values["dice"]) if values["dice"] else [], values["dry_run"])
+    return Request(action, typed.faces(dice) if dice else [], dry_run)
 
 
 def _out_of_bounds(model: type[Action], error: ValidationError) -> Refused:

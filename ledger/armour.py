@@ -43,7 +43,7 @@ class ArmourDamaged(Event):
     amount: int
 
     def apply(self, world: "World") -> None:
-        world.armours[self.who].structure -= self.amount
+        world.armour(self.who).structure -= self.amount
 
     def effect(self) -> Effect:
         return "structure", -self.amount
@@ -55,7 +55,7 @@ class ArmourRepaired(Event):
     through: Literal["work", "regeneration", "blood", "improvement"]
 
     def apply(self, world: "World") -> None:
-        world.armours[self.who].structure += self.amount
+        world.armour(self.who).structure += self.amount
 
     def effect(self) -> Effect:
         return "structure", self.amount
@@ -76,7 +76,7 @@ class ArmourAltered(Event):
 
     def apply(self, world: "World") -> None:
         given = self.model_dump(exclude={"event", "who"}, exclude_none=True)
-        vars(world.armours[self.who]).update(given)
+        vars(world.armour(self.who)).update(given)
 
 
 class ArmourMoved(Event):
@@ -85,7 +85,7 @@ class ArmourMoved(Event):
     wearer: int | None
 
     def apply(self, world: "World") -> None:
-        armour = world.armours[self.who]
+        armour = world.armour(self.who)
         armour.place, armour.wearer = self.place, self.wearer
 
     def effect(self) -> Effect:

@@ -37,7 +37,7 @@ class CharacterWounded(Event):
     amount: int
 
     def apply(self, world: "World") -> None:
-        world.characters[self.who].life -= self.amount
+        world.character(self.who).life -= self.amount
 
     def effect(self) -> Effect:
         return "life", -self.amount
@@ -48,7 +48,7 @@ class CharacterHealed(Event):
     amount: int
 
     def apply(self, world: "World") -> None:
-        world.characters[self.who].life += self.amount
+        world.character(self.who).life += self.amount
 
     def effect(self) -> Effect:
         return "life", self.amount
@@ -60,7 +60,7 @@ class BloodSacrificed(Event):
     armour: int
 
     def apply(self, world: "World") -> None:
-        world.characters[self.who].life -= self.amount
+        world.character(self.who).life -= self.amount
 
     def effect(self) -> Effect:
         return "life", -self.amount
@@ -71,7 +71,7 @@ class LifeRuled(Event):
     life: int
 
     def apply(self, world: "World") -> None:
-        world.characters[self.who].life = self.life
+        world.character(self.who).life = self.life
 
 
 class MaxLifeChanged(Event):
@@ -79,7 +79,7 @@ class MaxLifeChanged(Event):
     amount: int
 
     def apply(self, world: "World") -> None:
-        character = world.characters[self.who]
+        character = world.character(self.who)
         character.max_life += self.amount
         character.life += self.amount
 
@@ -92,7 +92,7 @@ class ExperienceChanged(Event):
     amount: int
 
     def apply(self, world: "World") -> None:
-        world.characters[self.who].xp += self.amount
+        world.character(self.who).xp += self.amount
 
     def effect(self) -> Effect:
         return "xp", self.amount
@@ -103,7 +103,7 @@ class TraitsSet(Event):
     traits: dict[str, int]
 
     def apply(self, world: "World") -> None:
-        character = world.characters[self.who]
+        character = world.character(self.who)
         character.traits = character.traits | self.traits
 
 
@@ -112,7 +112,7 @@ class PenaltyChanged(Event):
     penalty: int
 
     def apply(self, world: "World") -> None:
-        world.characters[self.who].penalty = self.penalty
+        world.character(self.who).penalty = self.penalty
 
     def effect(self) -> Effect:
         return "penalty", str(self.penalty)
@@ -123,4 +123,4 @@ class CharacterDressed(Event):
     armour: int | None
 
     def apply(self, world: "World") -> None:
-        world.characters[self.who].armour = self.armour
+        world.character(self.who).armour = self.armour

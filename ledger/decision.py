@@ -3,6 +3,7 @@
 from ledger.action import Action
 from ledger.actions.ruling import Ruling
 from ledger.actions.sessions import Init
+from ledger.being import Being
 from ledger.dice.cup import Cup
 from ledger.entry import Outcome
 from ledger.errors import Objection, Refused
@@ -27,8 +28,8 @@ def decide(world: World, action: Action, cup: Cup, entry: int) -> tuple[Outcome,
     turn, named = Turn(world, game, cup, entry, action.force), action.named()
     try:
         for who in named:
-            if who not in world.active:
-                _refuse_absent(turn, action, who)
+            if not (being := world.get(who)) or being.retired:
+                _refuse_absent(turn, action, being)
         action.decide(turn)
         update_masks(turn, named, action.secret)
         rolls = cup.finish()
@@ -38,8 +39,8 @@ def decide(world: World, action: Action, cup: Cup, entry: int) -> tuple[Outcome,
     return Outcome(entry, action, game.revision, rolls, turn.steps, turn.events), turn.edit
 
 
-def _refuse_absent(turn: Turn, action: Action, who: int) -> None:
-    if not (being := turn.world.get(who)):
+def _refuse_absent(turn: Turn, action: Action, being: Being | None) -> None:
+    if not being:
         raise NotThere(_("It names someone who is not in the campaign at that point."))
     if not isinstance(action, Ruling):
         hint = _("Bring them back: campaign ruling {name} back retired=false. Or add --force.")

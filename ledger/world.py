@@ -1,8 +1,12 @@
 """The state of a campaign at one moment: everything that events fold into."""
 
+import json
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
+from functools import cache
 from typing import Literal, Self
+
+from pydantic import TypeAdapter
 
 from ledger.armour import Armour
 from ledger.being import NOBODY, Being, Effect, Event
@@ -12,55 +16,84 @@ from ledger.names import name_key
 Settings = dict[str, int | str]
 
 
-@dataclass(slots=True)
+@cache
+def _shelved_form() -> TypeAdapter[Character | Armour]:
+    return TypeAdapter(Character | Armour)
+
+
+@dataclass(slots=True, eq=False)
 class World:
     title: str = ""
     game: str = ""
     clock: int = 0  # minutes
     settings: Settings = field(default_factory=dict)
-    characters: dict[int, Character] = field(default_factory=dict)
-    armours: dict[int, Armour] = field(default_factory=dict)
-    # Two indexes, so that a long past of retired foes slows no action.
-    names: dict[str, int] = field(default_factory=dict)
-    active: set[int] = field(default_factory=set)
+    names: dict[str, int] = field(default_factory=dict)  # everyone's identity, by name key
+    at_hand: dict[int, Character | Armour] = field(default_factory=dict)
+    # Years of retired foes must slow nothing, so they wait as text until they are asked for.
+    shelved: dict[int, str] = field(default_factory=dict)
 
     def __getitem__(self, who: int) -> Character | Armour:
-        return self.characters.get(who) or self.armours[who]
+        if who not in self.at_hand:
+            self.at_hand[who] = _shelved_form().validate_json(self.shelved.pop(who))
+        return self.at_hand[who]
 
     def get(self, who: int) -> Character | Armour | None:
-        return self.characters.get(who) or self.armours.get(who)
+        return self.at_hand.get(who) or (self[who] if who in self.shelved else None)
+
+    def character(self, who: int) -> Character:
+        if not isinstance(being := self[who], Character):
+            raise KeyError(who)
+        return being
+
+    def armour(self, who: int) -> Armour:
+        if not isinstance(being := self[who], Armour):
+            raise KeyError(who)
+        return being
 
     def in_play(self) -> list[Character | Armour]:
-        return [self[who] for who in sorted(self.active)]
+        return [being for _who, being in sorted(self.at_hand.items()) if not being.retired]
 
     def put(self, being: Character | Armour) -> None:
         self.remove(being.id)
-        if isinstance(being, Character):
-            self.characters[being.id] = being
-        else:
-            self.armours[being.id] = being
+        self.at_hand[being.id] = being
         self.names[name_key(being.name)] = being.id
-        if not being.retired:
-            self.active.add(being.id)
 
     def remove(self, who: int) -> None:
-        being = self.characters.pop(who, None) or self.armours.pop(who, None)
-        if being and self.names.get(name_key(being.name)) == who:
-            del self.names[name_key(being.name)]
-        self.active.discard(who)
+        if being := self.get(who):
+            del self.at_hand[who]
+            if self.names.get(name_key(being.name)) == who:
+                del self.names[name_key(being.name)]
 
     def fold(self, events: Iterable[Event]) -> None:
         for event in events:
             event.apply(self)
 
+    def shelve(self) -> None:
+        """Put away those whom everyone knows to have retired. It changes no answer."""
+        for who, being in list(self.at_hand.items()):
+            if being.retired and "retired" not in being.mask:
+                self.shelved[who] = json.dumps(vars(self.at_hand.pop(who)), sort_keys=True)
+
     def copy(self) -> Self:
-        return replace(
-            self,
-            characters={who: each.copy() for who, each in self.characters.items()},
-            armours={who: each.copy() for who, each in self.armours.items()},
-            names=dict(self.names),
-            active=set(self.active),
-        )
+        self.shelve()
+        at_hand = {who: being.copy() for who, being in self.at_hand.items()}
+        return replace(self, names=self.names.copy(), at_hand=at_hand, shelved=self.shelved.copy())
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, World):
+            return False
+        self.shelve()
+        other.shelve()
+        return all(getattr(self, each.name) == getattr(other, each.name) for each in fields(self))
+
+    def differences(self, other: "World") -> list[int]:
+        """Who is not the same in the two worlds."""
+        self.shelve()
+        other.shelve()
+        everyone = self.at_hand.keys() | other.at_hand
+        if self.shelved != other.shelved:
+            everyone |= {who for who, _text in self.shelved.items() ^ other.shelved.items()}
+        return [who for who in sorted(everyone) if self.get(who) != other.get(who)]
 
 
 class Edit:

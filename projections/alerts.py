@@ -1,5 +1,6 @@
 """What a GM must not miss in a reply."""
 
+from ledger.armour import Armour
 from ledger.being import Being
 from ledger.changes import Change
 from ledger.language import N_, _
@@ -27,9 +28,10 @@ def call_outs(changes: list[Change], edit: Edit) -> list[str]:
     lines = []
     for who, name, field, before, after in changes:
         if field == "condition":
-            if who in edit.world.armours and before == "dead":
+            armour = isinstance(edit.find(who), Armour)
+            if armour and before == "dead":
                 lines.append(_("The armour {name} lives again").format(name=name))
-            elif who in edit.world.armours and after == "dead":
+            elif armour and after == "dead":
                 lines.append(_("The armour {name} is dead").format(name=name))
             elif after in GRAVE:
                 lines.append(_(GRAVE[after]).format(name=name))

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from ledger.action import Action
 from ledger.actions.corrections import Correction
+from ledger.armour import Armour
 from ledger.changes import Change
 from ledger.game import Game
 from ledger.language import _
@@ -26,7 +27,7 @@ def change_lines(game: Game, changes: list[Change], edit: Edit, action: Action) 
     gauged = {each.who for each in changes if each.field in _GAUGES}
     lines = []
     for who, name, field, before, after in changes:
-        being, armour = edit.world.get(who), who in edit.world.armours
+        armour = isinstance(being := edit.world.get(who), Armour)
         if field == "name" and not (before and after):
             if isinstance(action, Correction):  # any other entry says so in its headline
                 lines.append(ChangeLine(name, "", _("added") if after else _("removed")))

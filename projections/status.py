@@ -54,11 +54,7 @@ def card_of(viewer: Viewer, being: Character | Armour | None, world: World) -> C
 
 def cards_of(viewer: Viewer, world: World) -> list[Card]:
     """Those in play, as far as the viewer knows."""
-    beings = world.in_play()
-    if viewer.players:
-        everyone: list[Character | Armour] = [*world.characters.values(), *world.armours.values()]
-        beings += [each for each in everyone if each.retired and each.mask]
-    cards = (card_of(viewer, being, world) for being in beings)
+    cards = [card_of(viewer, being, world) for _who, being in sorted(world.at_hand.items())]
     return [card for card in cards if card and not card.sheet["retired"]]
 
 

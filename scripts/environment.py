@@ -31,4 +31,4 @@ def run_in_environment(arguments: list[str], extras: str = "", cwd: Path | None 
         os.chdir(cwd)
     if os.name == "nt":
         return subprocess.call([PYTHON, *arguments])
-    os.execv(PYTHON, [str(PYTHON), *arguments])
+    return os.execv(PYTHON, [str(PYTHON), *arguments])

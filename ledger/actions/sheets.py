@@ -24,6 +24,7 @@ from ledger.language import N_, _
 from ledger.names import name_key
 from ledger.rules import rule
 from ledger.turn import Turn
+from ledger.world import World
 
 MAX_COUNT = 200
 ADDED = rule("added", N_("{who:name} joins, with {life} life"), headline=True)
@@ -97,11 +98,20 @@ class AddCharacter(Action):
     def names(self, turn: Turn) -> list[str]:
         if self.count is None:
             return [self.name]
-        stem = self.name.strip()
-        key = name_key(stem)
-        tails = [name[len(key) :] for name in turn.world.names if name.startswith(key)]
-        last = max((int(tail) for tail in tails if tail.isdecimal()), default=0)
-        return [f"{stem}{last + index}" for index in range(1, self.count + 1)]
+        last = _last_numbered(turn.world, name_key(self.name), self.count)
+        return [f"{self.name.strip()}{last + index}" for index in range(1, self.count + 1)]
+
+
+def _last_numbered(world: World, stem: str, count: int) -> int:
+    """The number after which a new wave fits, found without listing every foe there has been."""
+    keys = [name_key(being.name) for being in world.in_play()]
+    tails = [key[len(stem) :] for key in keys if key.startswith(stem)]
+    last = max((int(tail) for tail in tails if tail.isdecimal()), default=0)
+    while taken := [n for n in range(last + 1, last + count + 1) if f"{stem}{n}" in world.names]:
+        last, leap = taken[-1], 1
+        while f"{stem}{last + leap}" in world.names:
+            last, leap = last + leap, leap * 2
+    return last
 
 
 class SetTraits(Action):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from ledger.actions.corrections import CORRECTED, Amend, Insert
 from ledger.armour import ArmourEntered
 from ledger.being import NOBODY, Event, Removed
-from ledger.character import CharacterEntered
+from ledger.character import Character, CharacterEntered
 from ledger.corrections.effects import BOOKKEEPING, DECISIVE, NOTICEABLE
 from ledger.corrections.plan import Plan
 from ledger.corrections.rework import Rework
@@ -60,14 +60,12 @@ def work_out(story: Story, plan: Plan, present: World) -> Result:
 
 def _restatement(old: World, new: World) -> list[Event]:
     """The events that turn one world into the other, so that a fold never has to go back."""
-    gone = (old.characters.keys() - new.characters) | (old.armours.keys() - new.armours)
-    events: list[Event] = [Removed(who=who) for who in sorted(gone)]
-    for who, character in sorted(new.characters.items()):
-        if character != old.characters.get(who):
-            events.append(CharacterEntered(who=who, character=character))
-    for who, armour in sorted(new.armours.items()):
-        if armour != old.armours.get(who):
-            events.append(ArmourEntered(who=who, armour=armour))
+    events: list[Event] = []
+    for who in new.differences(old):
+        if isinstance(being := new.get(who), Character):
+            events.append(CharacterEntered(who=who, character=being))
+        else:
+            events.append(ArmourEntered(who=who, armour=being) if being else Removed(who=who))
     if new.clock != old.clock:
         events.append(TimePassed(who=NOBODY, minutes=new.clock - old.clock))
     if new.settings != old.settings:

@@ -3,9 +3,11 @@
 from dataclasses import replace
 
 from ledger.actions.corrections import Redo
+from ledger.being import Event
+from ledger.corrections.divergence import Divergence
 from ledger.corrections.effects import BOOKKEEPING, DECISIVE, NOTICEABLE, importance
 from ledger.corrections.plan import Plan
-from ledger.corrections.story import Story
+from ledger.corrections.story import Slot, Story
 from ledger.decision import decide
 from ledger.dice.cup import Cup
 from ledger.entry import Lines, Outcome
@@ -13,7 +15,7 @@ from ledger.errors import Objection, Refused
 from ledger.games import game_named
 from ledger.lookup import identify
 from ledger.store.checkpoints import dump
-from ledger.store.codec import read_outcome, write_outcome
+from ledger.store.codec import events_in, read_outcome, write_outcome
 from ledger.world import World
 
 
@@ -24,6 +26,8 @@ class Rework:
         self.story, self.plan, self.present = story, plan, present
         self.old = story.world_at(plan.correction.reach - 1)
         self.new = self.old.copy()
+        self.divergence = Divergence(self.old, self.new)
+        self.has_ties = story.store.indexes.has_ties(plan.toggled, story.as_of)
         self.rules = game_named(present.game).revision
         self.subject: Outcome | None = None
         self.revised: dict[int, list[Lines]] = {DECISIVE: [], NOTICEABLE: [], BOOKKEEPING: []}
@@ -32,26 +36,35 @@ class Rework:
 
     def run(self) -> None:
         story, first = self.story, self.plan.correction.reach
-        may_stop = not story.store.indexes.has_ties(self.plan.toggled, story.as_of)
         for checkpoint in story.store.checkpoints.between(first, story.as_of):
-            self._walk(first, checkpoint)
-            if may_stop and self.new == self.old:
-                return  # the correction has died out: nothing later can differ
+            if not self._walk(first, checkpoint):
+                return
             self.checkpoints.append((checkpoint, dump(self.new)))
             first = checkpoint + 1
         self._walk(first, story.as_of)
 
-    def _walk(self, first: int, last: int) -> None:
+    def _walk(self, first: int, last: int) -> bool:
+        """False once the correction has died out, so that nothing later can differ."""
         for slot in self.story.slots(first, last, self.plan.inserting):
-            outcome = read_outcome(slot.lines)
+            events = [] if slot.undone else events_in(slot.entry, slot.lines[1])
             if slot.entry == self.plan.subject.entry:
-                self.subject = self._decide_subject()
-            elif not self.subject:
-                self.new.fold(() if slot.undone else outcome.events)
-            elif (revised := self._revise(outcome)) is not outcome:
-                self.revised[importance(outcome, revised)].append(write_outcome(revised))
-            if not slot.undone:
-                self.old.fold(outcome.events)
+                self.subject = revised = self._decide_subject()
+            elif self.subject and self._concerns(slot, events):
+                outcome = read_outcome(slot.lines, events)
+                if (revised := self._revise(outcome)) is not outcome:
+                    self.revised[importance(outcome, revised)].append(write_outcome(revised))
+            else:
+                self.new.fold(events)
+                self.old.fold(events)
+                continue
+            self.old.fold(events)
+            self.divergence.look_at({event.who for event in (*events, *revised.events)})
+            if not self.divergence and not self.has_ties:
+                return False
+        return True
+
+    def _concerns(self, slot: Slot, events: list[Event]) -> bool:
+        return self.has_ties if slot.undone else self.divergence.bears_on(slot.lines[0], events)
 
     def _decide_subject(self) -> Outcome:
         subject = self.plan.subject

@@ -81,9 +81,10 @@ class Story:
     def world_at(self, place: int) -> World:
         """The state just after a place in the story."""
         checkpoints, indexes = self.store.checkpoints, self.store.indexes
-        start = checkpoints.latest(place)
-        world = checkpoints.load(CORRECTED, start)
-        if indexes.corrected_after(self.as_of):
+        start, world = checkpoints.latest(place), None
+        if not indexes.corrected_after(self.as_of):
+            world = checkpoints.load(CORRECTED, start)
+        if not world or indexes.corrected_after(self.as_of):  # asked again: one may just have come
             # That checkpoint may hold later corrections. Go back to one that none had reached.
             while (reach := indexes.furthest_reach(start + 1, self.as_of)) and reach <= start:
                 start = checkpoints.latest(reach - 1)

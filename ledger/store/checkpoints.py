@@ -1,5 +1,6 @@
 """Saved states, so that no command folds a long campaign from its start. All are disposable."""
 
+import zlib
 from collections.abc import Iterable
 
 from pydantic import TypeAdapter
@@ -19,13 +20,13 @@ _WORLD = TypeAdapter(World)
 
 def is_due(entry: Entry, world: World) -> bool:
     """Further apart as the cast grows, so that their total size stays linear."""
-    cast = len(world.characters) + len(world.armours)
-    interval = max(INTERVAL, 1 << cast.bit_length())
+    interval = max(INTERVAL, 1 << (len(world.names) // 8).bit_length())
     return entry.number % interval == 0 or entry.number == 1 or len(entry.stored) > _LARGE_ENTRY
 
 
 def dump(world: World) -> bytes:
-    return _WORLD.serializer.to_json(world, exclude_defaults=True)
+    world.shelve()
+    return zlib.compress(_WORLD.serializer.to_json(world, exclude_defaults=True), level=1)
 
 
 class Checkpoints:
@@ -62,8 +63,8 @@ class Checkpoints:
         sql = "SELECT state FROM checkpoints WHERE line = ? AND entry = ?"
         state = self.database.value(sql, line, entry) or self.database.value(sql, PLAYED, entry)
         try:
-            return _WORLD.validate_json(state)
-        except ValueError as error:
+            return _WORLD.validate_json(zlib.decompress(state))
+        except (ValueError, TypeError, zlib.error) as error:
             raise Damaged(_("a checkpoint cannot be read")) from error
 
     def world_at(self, number: int) -> World:

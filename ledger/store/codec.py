@@ -68,13 +68,21 @@ def write_outcome(outcome: Outcome) -> Lines:
     )
 
 
-def read_outcome(lines: Lines) -> Outcome:
+def events_in(number: int, line: bytes) -> list[Event]:
+    try:
+        return read_events(line) if line != b"[]" else []
+    except ValueError as error:
+        raise unreadable(number) from error
+
+
+def read_outcome(lines: Lines, events: list[Event] | None = None) -> Outcome:
+    """`events` spares reading them again."""
     try:
         stored: _Details = _DETAILS.validator.validate_json(lines[0])
         action = action_of_kind(stored.kind).__pydantic_validator__.validate_python(stored.action)
-        events = read_events(lines[1]) if lines[1] != b"[]" else []
     except ValueError as error:
         raise Damaged(_("an entry cannot be read")) from error
+    events = events or events_in(stored.entry, lines[1])
     return Outcome(
         *(stored.entry, action, stored.rules, stored.rolls, stored.steps, events),
         *(stored.undone, stored.tied_to, stored.amendment),

@@ -105,7 +105,7 @@ def _check_apart(location: str, language: str, job: _Job, span: range) -> _Findi
 
 
 def _check_the_end(store: Store, report: Report, job: _Job, index_rows: int) -> None:
-    if store.indexes.size(job.last) != index_rows:
+    if store.indexes.size(job.last) != index_rows or not store.checkpoints.latest(job.last):
         report.fault(job.last, stale())
     seeds, ahead = store.vault.read(), store.derived_up_to()
     if store.journal.last() != job.last:

@@ -17,11 +17,13 @@ from ledger.secrecy import public_part
 from ledger.store import Store, chain
 from ledger.store.checkpoints import CORRECTED, PLAYED
 from ledger.store.codec import header_of, read_entry, read_outcome
+from ledger.store.database import NewerFormat
 from ledger.store.indexes import rows_for
 from ledger.world import Edit, World
 from projections.verify.dice import DiceCheck, Seal
 from projections.verify.links import Links, hash_before, surviving_rows
 from projections.verify.outcomes import check_action, check_correction
+from projections.verify.recent import EVERY, RecentStates
 from projections.verify.report import Receipt, Report
 
 # A forged entry can fail in any of these ways; each is a finding, not a crash.
@@ -33,6 +35,7 @@ MALFORMED = (
     AttributeError,
     AssertionError,
     ArithmeticError,
+    NotImplementedError,
 )
 
 
@@ -44,6 +47,7 @@ class SpanCheck:
         own = [receipt for receipt in receipts if receipt.entry in span]
         self.links = Links(self.report, own, hash_before(store, span.start))
         self.dice = DiceCheck(self.report, seals, span.start)
+        self.recent = RecentStates(store)
         self.world, self.session, self.index_rows = World(), 0, 0
 
     def run(self, as_of: int) -> None:
@@ -66,6 +70,10 @@ class SpanCheck:
                 entry = read_entry(number, stored)
                 self._check(entry)
                 self._check_derived(entry, kind, number in saved)
+                if number % EVERY == 0:
+                    self.recent.remember(number, self.world)
+            except NewerFormat as error:
+                self.report.fault(number, error.text)
             except MALFORMED:
                 self.report.fault(
                     number, _("It cannot be read, or does not fit what comes before.")
@@ -99,7 +107,7 @@ class SpanCheck:
             report.counts["other_rules"] += 1
             edit = Edit(self.world, outcome.events)
         elif subject:
-            check_correction(report, self.store, entry, self.world)
+            check_correction(report, self.recent.store, entry, self.world)
             edit = Edit(self.world, outcome.events)
         else:
             edit = check_action(report, entry, self.world)

@@ -81,7 +81,7 @@ class Rest(Skilled, table.Rest):
         elif self.by is not None or self.score is not None:
             raise Refused(_("The doctor has no patient."), _("Add --hospital NAME."))
         turn.emit(TimePassed(who=NOBODY, minutes=self.minutes))
-        let_time_pass(turn, self.minutes, self.names or turn.world.active, self.hospital)
+        let_time_pass(turn, self.minutes, self.names or turn.world.at_hand, self.hospital)
 
     def admit(self, turn: Turn) -> None:
         patients = [human(turn, turn.character(each.id)) for each in distinct(turn, self.hospital)]
