@@ -33,14 +33,9 @@ def run(words: Sequence[str], stdout: TextIO, stderr: TextIO) -> int:
     ):
         try:
             return attempt(desk, words)
-        except (
-            LookupError,
-            ValueError,
-            TypeError,
-            AttributeError,
-            ArithmeticError,
-            AssertionError,
-        ):
+        except OSError:
+            raise
+        except Exception:
             if not _fails_to_verify(desk):
                 raise
             desk.errors.write(refusal_lines(Damaged(_("its record does not verify"))))

@@ -94,7 +94,8 @@ def _prompted(desk: Desk) -> Iterator[str]:
     )
     desk.out.write([[Styled(_("Tab completes, help lists the commands, Ctrl-D leaves."), "quiet")]])
     while True:
-        desk.campaign.store.database.flush()
+        with suppress(Refused):
+            desk.campaign.store.database.flush()
         try:
             pasted = session.prompt()
         except KeyboardInterrupt:
@@ -115,6 +116,8 @@ def converse(desk: Desk) -> None:
                 return
             if words:
                 attempt(desk, words)
+            if {"verify", "import", "run"}.intersection(words):
+                desk.close()  # if it read the campaign's own file, that has dropped our lock
         except Refused as refusal:
             desk.errors.write(refusal_lines(refusal))
         except KeyboardInterrupt:

@@ -1,6 +1,10 @@
+import os
+from importlib.util import find_spec
+
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.postgres import Server, find_binaries
 from tests.table import Table
 
 settings.register_profile(
@@ -33,6 +37,24 @@ def plain_environment(monkeypatch, tmp_path):
 def table(tmp_path):
     """No campaign yet."""
     return Table(tmp_path / "campaign.db")
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    """One server for each test process that needs one."""
+    if not (binaries := find_binaries()) or not find_spec("psycopg"):
+        give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
+        give_up("PostgreSQL's server programs, or psycopg, are not installed")
+    with Server(binaries) as server:
+        yield server
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def either_table(request, table):
+    """No campaign yet, on each database in turn."""
+    if request.param == "sqlite":
+        return table
+    return Table(request.getfixturevalue("postgres").new_location())
 
 
 @pytest.fixture

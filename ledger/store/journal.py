@@ -112,7 +112,11 @@ class Journal(Application[str]):
 
     def fold(self, world: World, first: int, last: int) -> None:
         for number, _kind, stored in self.rows(first, last):
-            fold_line(world, number, own_events(stored))
+            try:
+                fold_line(world, number, own_events(stored))
+            except Damaged:
+                self.header(number)  # names a newer format, if that is the cause
+                raise
 
 
 def own_events(stored: bytes) -> bytes:

@@ -7,6 +7,11 @@ from ledger.errors import StoreError
 from ledger.language import _
 
 Location = str | PathLike[str]  # a file, or a PostgreSQL URL
+_PASSWORD = r"""(?ix) (
+    postgres[\w+]*[:/]+ [^\s:/]+ : (?! [0-9]+/[^\s@]*(?!\S) )  # after a user, but not a port
+  | [^\s:/\\]: (?= [^\s/\\]+@ )  # with any other scheme, or none
+  | password=
+) [^\s”]+"""
 
 
 class UnreadableURL(StoreError):
@@ -26,7 +31,6 @@ def is_mistyped_url(location: Location) -> bool:
 
 
 def without_passwords(text: str) -> str:
-    if "postgres" not in text.lower() and "password=" not in text and "@" not in text:
-        return text
-    in_url = r"(?:postgres[\w+]*:?/+|postgres[\w+]*:|[a-z]:/+)[^\s:/]+:(?![0-9]+/[^\s@]*(?!\S))"
-    return re.sub(rf"(?i)({in_url}|password=)[^\s”]+", r"\1…", text)
+    if not any(sign in text.lower() for sign in ("postgres", "password=", "@")):
+        return text  # which spares most commands the compiling of the pattern
+    return re.sub(_PASSWORD, r"\1…", text)

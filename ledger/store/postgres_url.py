@@ -44,7 +44,7 @@ class Address:
         if not re.fullmatch(r"[\w-]+", name) or len(name.encode()) > 50:
             hint = _("Use up to 50 letters, digits, hyphens and underscores.")
             raise StoreError(_("The campaign's name in the URL cannot be used."), hint)
-        self.schema = f"campaign_{name.lower()}"
+        self.schema = "campaign_" + name.lower().replace("-", "_")  # the recorder may not quote it
         self.printable = f"postgresql://{host}{port and ':'}{port}/{database}?campaign={name}"
 
     def connect(self) -> psycopg.Connection[Any]:

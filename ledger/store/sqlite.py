@@ -42,7 +42,7 @@ class SQLite(Database):
 
     def __init__(self, path: Path, location: str, *, read_only: bool = False) -> None:
         self.path, self.location, self._wrote = path.resolve(), location, False
-        self._identity = _identity(self.path)
+        self._files, self._opened = (str(self.path), f"{self.path}-wal"), list[int]()
         writable = os.access(self.path, os.W_OK) and os.access(self.path.parent, os.W_OK)
         self.read_only = read_only or not writable
         mode = "rw"
@@ -78,6 +78,7 @@ class SQLite(Database):
         except StoreError:
             self.connection.close()
             raise
+        self._opened = self._identities()
         return self
 
     @classmethod
@@ -116,8 +117,9 @@ class SQLite(Database):
             raise explained(error, self.location) from error
 
     def begin(self) -> None:
-        if _identity(self.path) != self._identity:  # SQLite would write on, into the void
-            text = _("{path} has been moved, replaced or deleted since it was opened.")
+        # SQLite would write on, into a file that nobody else sees any more.
+        if self._opened and self._identities() != self._opened:
+            text = _("{path} or its log has been moved, replaced or deleted since it was opened.")
             raise StoreError(text, _("Start campaign again."), path=self.location)
         self.query("BEGIN" if self.read_only else "BEGIN IMMEDIATE")
 
@@ -144,8 +146,12 @@ class SQLite(Database):
         self.flush()
         self.connection.close()
 
+    def _identities(self) -> list[int]:
+        return [_inode(name) for name in self._files]
 
-def _identity(path: Path) -> int | None:
-    with suppress(OSError):
-        return path.stat().st_ino
-    return None
+
+def _inode(name: str) -> int:
+    try:
+        return os.stat(name).st_ino  # noqa: PTH116 (it runs before every write)
+    except OSError:
+        return 0

@@ -11,7 +11,7 @@ from ledger.store import chain, pages
 from ledger.store.database import Damaged
 from ledger.store.journal import Row
 from ledger.store.sqlite import SQLite
-from ledger.store.sqlite_checks import check_format, check_schema
+from ledger.store.sqlite_checks import check_format, check_path, check_schema
 from ledger.store.sqlite_errors import NotACampaign
 from ledger.store.vault import Vault
 
@@ -20,6 +20,7 @@ _SELECT = "SELECT topic, CAST(state AS BLOB) FROM stored_events WHERE rowid = ?"
 
 class Wreck:
     def __init__(self, path: Path) -> None:
+        check_path(str(path))
         with path.open("rb") as file:
             empty = not path.stat().st_size
             self.file: pages.Bytes = b"" if empty else mmap(file.fileno(), 0, access=ACCESS_READ)

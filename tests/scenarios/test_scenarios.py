@@ -33,8 +33,8 @@ def subject(table, name, last_reply):
 
 
 @pytest.mark.parametrize("lines", list(cases()))
-def test_scenario(table, lines):
-    last_reply = None
+def test_scenario(either_table, lines):
+    table, last_reply = either_table, None
     for line in lines:
         if line.startswith("!"):
             assert table.refuses(line[1:])
