@@ -46,13 +46,9 @@ def _fails_to_verify(desk: Desk) -> bool:
     """Commands trust what they read, so damage that still parses can trip one anywhere."""
     from projections.verify.campaign import verify
 
-    try:
-        store = desk.campaign.store
-    except Refused:
-        return False
-    with suppress(Exception):
-        return bool(verify(store).problems)
-    return True
+    with suppress(Refused):
+        return bool(verify(desk.campaign.store).problems)
+    return False
 
 
 def run_process() -> int:

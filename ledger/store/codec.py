@@ -125,7 +125,7 @@ def read_entry(number: int, stored: bytes) -> Entry:
         header, secret_draws = read_header(public), int(from_json(private)["draws"])
         revisions = list(zip(revised[::2], revised[1::2], strict=True)) if revised else ()
         outcome = read_outcome((details, events))
-    except (ValueError, LookupError, TypeError, Damaged) as error:
+    except (ValueError, LookupError, TypeError, AttributeError, Damaged) as error:
         raise unreadable(number) from error
     return Entry(
         *(number, header.time, header.session, header.clock, header.draws, secret_draws),

@@ -20,7 +20,7 @@ def refusal(table, line):
 
 
 def plainly_refused(reply):
-    assert reply.status in (1, 2) and reply.err.startswith("Refused: "), reply
+    assert reply.status in (1, 2) and reply.err.startswith("Refused:"), reply
     return unwrapped(reply.err)
 
 

@@ -44,15 +44,16 @@ def _work(kind, random, folder):
 
 
 def timed(process):
-    """The seconds that a process takes when it is left alone."""
+    """The seconds that a process works on its campaign when it is left alone."""
+    process.go().until_open()
     start = time.monotonic()
-    reply = process.go().wait()
+    reply = process.wait()
     assert (reply.status, reply.err) == (0, "")
     return time.monotonic() - start
 
 
 def killed(process, seconds):
-    process.go()
+    process.go().until_open()
     time.sleep(seconds)
     process.process.kill()
     return process.wait()

@@ -13,6 +13,7 @@ from tempfile import mkdtemp
 from cli.catalogue import MODULES
 from cli.process import run_process
 from cli.words import split
+from ledger.store import Store
 from tests.table import Reply
 
 CONTEXT = multiprocessing.get_context("forkserver")
@@ -20,7 +21,7 @@ CONTEXT.set_forkserver_preload(
     [
         *(f"cli.commands.{module}" for module in MODULES.values()),
         *("cli.process", "cli.prompt", "cli.commands.recording", "ledger.store.postgres"),
-        *("pytest", __name__),
+        *("pytest", "httpx", __name__),
     ]
 )
 PATIENCE_SECONDS = 120
@@ -44,6 +45,11 @@ class Process:
         self._pipe.send(None)
         return self
 
+    def until_open(self):
+        """Wait until it has opened its campaign."""
+        self._pipe.recv()
+        return self
+
     def wait(self):
         self.process.join(PATIENCE_SECONDS)
         assert self.process.exitcode is not None, "the process hangs"
@@ -62,7 +68,19 @@ def _be_campaign(folder, streams, words, prepare, pipe):
         prepare()
     pipe.send(None)
     pipe.recv()
+    _report_opening(pipe)
     sys.exit(run_process())
+
+
+def _report_opening(pipe):
+    construct = Store.__init__
+
+    def report(store, database):
+        Store.__init__ = construct
+        construct(store, database)
+        pipe.send(None)
+
+    Store.__init__ = report
 
 
 def replies(text):

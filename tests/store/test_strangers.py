@@ -117,3 +117,9 @@ def test_stray_variables_neither_redirect_nor_break_the_store(either_table, monk
         assert STRAY.items() <= os.environ.items()
     assert either_table.json("verify")["entries"] == 3
     assert not Path("stray.db").exists()
+
+
+def test_a_fault_of_our_own_is_not_blamed_on_a_sound_campaign(played, monkeypatch):
+    monkeypatch.setattr("ledger.Campaign.record", lambda *_arguments, **_options: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        played.attempt("hit Ana 1")

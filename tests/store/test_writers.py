@@ -5,7 +5,7 @@ import pytest
 from ledger.errors import Refused, StoreError
 from tests.store.checks import refusal
 from tests.store.processes import CONTEXT, Process, receipts, replies
-from tests.store.writers import by_commands, by_python
+from tests.store.writers import by_commands, by_python, by_web, serving
 from tests.table import Table
 
 HITS = 20
@@ -22,9 +22,10 @@ def test_eight_writers_each_decide_on_the_state_they_land_on(begun, tmp_path):
     others = [
         Process(tmp_path, begun.location, line, typed) for line in ("shell", "shell", "run -")
     ]
-    with CONTEXT.Pool(5) as pool:
-        writers = (by_commands, by_commands, by_commands, by_python, by_python)
+    with serving(begun.location) as link, CONTEXT.Pool(5) as pool:
+        writers = (by_commands, by_commands, by_python, by_python)
         jobs = [pool.apply_async(writer, (begun.location, HITS)) for writer in writers]
+        jobs.append(pool.apply_async(by_web, (link, HITS)))
         for process in others:
             process.go()
         acknowledged = [receipt for job in jobs for receipt in job.get(120)]
