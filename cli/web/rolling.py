@@ -31,6 +31,11 @@ class Throw(BaseModel):
     traits: list[Trait] = Field(default=[], max_length=20)
 
 
+class NotPossible(Refused):
+    def __init__(self) -> None:
+        super().__init__(_("This roll cannot be made. Ask the GM."))
+
+
 class RollLimit:
     def __init__(self) -> None:
         self._times: dict[str, deque[float]] = defaultdict(lambda: deque(maxlen=ROLLS_A_MINUTE))
@@ -45,20 +50,17 @@ class RollLimit:
 
 def roll(campaign: Campaign, who: int, throw: Throw) -> int:
     """The entry that holds the roll, whether it is made now or was made before."""
-    stream, store = player_stream(who, throw.nonce), campaign.store
+    stream = player_stream(who, throw.nonce)
     with campaign.transaction():
-        if number := store.indexes.landmark_after(stream, 1):
+        if number := campaign.store.indexes.landmark_after(stream, 1):
             return number
         action = _rehearsed(campaign, who, throw)
-        if (void := f"void:{stream}") not in store.vault.read():
-            try:
-                return campaign.record(action, stream=stream).entry.number
-            except StoreError:
-                raise
-            except Refused:
-                # Its faces may be the cause, so the player now knows something of them.
-                store.vault.write({void: ""})
-    raise Refused(_("This roll cannot be made. Ask the GM."))
+        try:
+            return campaign.record(action, stream=stream).entry.number
+        except StoreError:
+            raise
+        except Refused:  # the rehearsal passed, so the cause is a secret
+            raise NotPossible from None
 
 
 def _rehearsed(campaign: Campaign, who: int, throw: Throw) -> Action:
@@ -66,7 +68,7 @@ def _rehearsed(campaign: Campaign, who: int, throw: Throw) -> Action:
     world = campaign.world
     seen = as_seen(world.get(who))
     if not isinstance(seen, Character) or seen.npc:
-        raise Refused(_("This roll cannot be made. Ask the GM."))
+        raise NotPossible
     stage = World(game=world.game, settings=world.settings)
     stage.put(seen.copy())
     try:
@@ -83,7 +85,7 @@ def _action(campaign: Campaign, seen: Character, throw: Throw) -> Action:
     if not throw.traits:
         return RollDice(expression=throw.expression, by=seen.id)
     if throw.expression or not (check := campaign.game.verbs.get("check")):
-        raise Refused(_("This roll cannot be made. Ask the GM."))
+        raise NotPossible
     for trait in throw.traits:
         read_trait(seen, trait)  # a GM may give a number in a trait's place; a player may not
     return check.model_validate({"name": seen.id, "traits": list(dict.fromkeys(throw.traits))})

@@ -43,7 +43,7 @@ async def stretch(visit: Visit) -> object:
         session = session_numbered(story, visit.number("session"))
         span = reel.stretch_ending(session, visit.number("last"))
         found = reel.reel(viewer, story, span, bool(visit.number("corrected")))
-        return found | {"session": reel.session_shown(session)}
+        return found | {"session": reel.session_shown(session), "present": span[-1] == story.as_of}
 
     return await visit.read(project)
 

@@ -15,6 +15,7 @@ from cli.web.rolling import RollLimit
 from cli.web.visit import Site
 from ledger.errors import Refused
 from ledger.language import _
+from ledger.store.locations import without_passwords
 
 MOST_CONNECTIONS = 500
 
@@ -27,8 +28,9 @@ def run(
     site = Site(f"http://{hosts[0]}", Document("served"), office, live, RollLimit())
 
     def complain(error: Exception) -> None:
-        cause = error.text if isinstance(error, Refused) else repr(error)[:300]
-        desk.errors.write([[_("A page could not be answered: {cause}").format(cause=cause)]])
+        cause = error.text if isinstance(error, Refused) else repr(error)
+        text = _("A page could not be answered: {cause}")
+        desk.errors.write([[text.format(cause=without_passwords(cause)[:300])]])
 
     class Server(uvicorn.Server):
         async def startup(self, sockets: list[socket.socket] | None = None) -> None:

@@ -29,7 +29,7 @@ def _replay_words() -> dict[str, str]:
         "timeline": _("Timeline"),
         "noSteps": _("Nothing stands in this stretch."),
         "cast": _("In play"),
-        "npcs": _("NPCs"),
+        "npc": _("NPC"),
         "nobody": _("Nobody is in play yet."),
         "sheet": _("Sheet"),
         "chart": _("{name}: from {first} to {last}, and {low} at the lowest."),
@@ -76,6 +76,8 @@ def _player_words() -> dict[str, str]:
         "noReceipts": _("Each of your rolls leaves a receipt here."),
         "matches": _("The record matches what this page has kept, up to #{entry}."),
         "mismatch": _("The record no longer matches what this page kept, at #{entry}."),
+        "accept": _("Keep my receipts, and go on from here"),
+        "disputed": _("no longer matches"),
         "notKept": _("This browser keeps nothing between visits: copy your receipts."),
     }
 

@@ -23,9 +23,9 @@ PAUSE_SECONDS = 0.02  # between the entries of `fan_out`
 
 
 @contextmanager
-def serving(path: Path | str, *options: str) -> Iterator[dict[str, Any]]:
+def serving(path: Path | str) -> Iterator[dict[str, Any]]:
     """The links of a server on a free port, which stops as on Ctrl-C."""
-    words = ["--file", str(path), "--json", "serve", "--port", "0", *options]
+    words = ["--file", str(path), "--json", "serve", "--port", "0"]
     with subprocess.Popen([sys.executable, "-m", "cli", *words], stdout=subprocess.PIPE) as server:
         try:
             assert server.stdout

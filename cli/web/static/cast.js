@@ -20,7 +20,8 @@ export class CardView {
     const title = sheet.length ? button("button.link", name, () => openDialog(name, factList(sheet))) : name;
     fill(this.#head, h("h3", title), h(card.grave ? "span.pill.bad" : "span.condition", card.condition));
     fill(this.#reading, scale && [h("b", value), ` / ${scale.maximum} ${scale.label}`]);
-    fill(this.#remarks, card.remarks.join(" · "), card.pending.map((text) => h("span.pending", text)));
+    const pending = card.pending.map((text) => h("span.pending", text));
+    fill(this.#remarks, card.npc && [h("span.pill", say("npc")), " "], card.remarks.join(" · "), pending);
     this.#meter.hidden = !scale;
     if (!scale) return;
     set(this.#meter, {
@@ -33,13 +34,14 @@ export class CardView {
   }
 }
 
-function besideTheirWearers(cast) {
+/** The players' side first, and each armour after its wearer. */
+function inOrder(cast) {
   const ids = new Map([...cast].map(([id, card]) => [card.name, id]));
   const rank = ([id, card]) => {
     if (!card.armour) return Number(id);
-    return ids.has(card.wearer) ? Number(ids.get(card.wearer)) + 0.5 : Number(id) + 1e13;
+    return ids.has(card.wearer) ? Number(ids.get(card.wearer)) + 0.5 : Number.MAX_SAFE_INTEGER;
   };
-  return [...cast].sort((one, other) => rank(one) - rank(other));
+  return [...cast].sort((one, other) => one[1].npc - other[1].npc || rank(one) - rank(other));
 }
 
 function arrange(parent, elements) {
@@ -52,7 +54,7 @@ export function showCast(replay) {
   const charted = new Map(); // by card, the scale that its chart was drawn to
   replay.on("reel", () => charted.clear());
   replay.on("seek", () => {
-    const cards = besideTheirWearers(replay.cast);
+    const cards = inOrder(replay.cast);
     for (const [id, card] of cards) {
       if (!views.has(id)) views.set(id, new CardView());
       const view = views.get(id);
@@ -62,10 +64,8 @@ export function showCast(replay) {
       charted.set(id, card.scale);
       fill(view.chart, card.scale && chartOf(replay.casts.map((cast) => cast.get(id)), card));
     }
-    const side = (npc) => cards.filter(([, card]) => card.npc === npc).map(([id]) => views.get(id).element);
-    arrange(byId("heroes"), cards.length ? side(false) : [h("p.quiet", say("nobody"))]);
-    arrange(byId("foes"), side(true));
-    byId("foes-title").hidden = !side(true).length;
+    const elements = cards.map(([id]) => views.get(id).element);
+    arrange(byId("stage"), cards.length ? elements : [h("p.quiet", say("nobody"))]);
     set(byId("stage"), { "--at": Math.min(1, (replay.position + 2) / replay.casts.length) });
   });
 }

@@ -6,7 +6,7 @@ export const setup = JSON.parse(byId("data-setup").textContent);
 export const say = (key, fields = {}) =>
   setup.words[key].replace(/\{(\w+)\}/g, (_match, name) => fields[name]);
 
-const present = (children) => children.flat(2).filter((child) => child || child === 0);
+const present = (children) => children.flat(Infinity).filter((child) => child || child === 0);
 
 /** `h("p.quiet", "text")`. Children that are false, null or empty are left out. */
 export function h(selector, ...children) {

@@ -1,5 +1,5 @@
 // The GM's list of links. Each stays folded, so that a player can be shown their own alone.
-import { button, h, openDialog, say, set, setup, complain } from "./dom.js";
+import { button, complain, h, openDialog, say, set, setup } from "./dom.js";
 import { get, post } from "./server.js";
 
 async function revoke(link) {

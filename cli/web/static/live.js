@@ -9,6 +9,7 @@ export function keepLive(replay) {
   const arrived = [];
   let stream, timer;
 
+  const atPresent = () => replay.reel.present && replay.atEnd;
   const showState = (state) => fill(set(byId("connection"), { "data-state": state }), say(state));
 
   function hangUp() {
@@ -30,21 +31,23 @@ export function keepLive(replay) {
 
   /** A reader at the present stays at it, and one in the past stays there. */
   async function refresh() {
-    const current = !replay.reel || replay.holdsPresent;
     replay.outline = await get("outline");
-    const gone = replay.reel?.session.number > replay.outline.sessions[1];
-    await (!replay.reel || gone || (current && replay.atEnd) ? replay.load() : replay.reload());
+    await replay.settled; // whatever the reader has just asked for comes first
+    const inThePast = replay.reel?.last <= replay.outline.last && !atPresent();
+    await (inThePast ? replay.reload() : replay.load());
   }
 
   async function takeIn() {
     const steps = arrived.splice(0).filter((step) => step.entry > replay.outline.last);
     if (!steps.length) return;
+    await replay.settled;
     const { reel } = replay;
     const fresh = steps.filter((step) => step.entry > reel.last);
     // A correction rewrites earlier steps, and a secret entry might be one.
-    const plain = (step) => !step.corrects && !step.secret && step.session === reel.session.number;
+    const plain = ({ entry, session, corrects, secret }, index) =>
+      entry === reel.last + 1 + index && session === reel.session.number && !corrects && !secret;
     const room = reel.steps.length < 2 * reel.size || !replay.atEnd;
-    if (replay.holdsPresent && room && fresh.every(plain)) {
+    if (reel.present && room && fresh.every(plain)) {
       replay.outline.last = steps.at(-1).entry;
       replay.append(fresh);
     } else await refresh();
@@ -80,7 +83,7 @@ export function keepLive(replay) {
 
   // A browser opens only six connections to a host, so a tab that is out of sight gives its own up.
   document.addEventListener("visibilitychange", () => (document.hidden ? hangUp() : connect()));
-  replay.on("seek", () => (byId("present").hidden = replay.holdsPresent && replay.atEnd));
+  replay.on("seek", () => (byId("present").hidden = atPresent()));
   byId("present").onclick = () => replay.load().catch(complain);
   connect();
 }

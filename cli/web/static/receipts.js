@@ -1,5 +1,5 @@
 // What a player's browser keeps, and holds the record to. It works out every hash by itself.
-import { byId, fill, h, keep, oneAtATime, recall, say, setup } from "./dom.js";
+import { button, byId, complain, fill, h, keep, oneAtATime, recall, say, setup } from "./dom.js";
 import { get } from "./server.js";
 import { sha256 } from "./sha256.js";
 
@@ -56,12 +56,26 @@ export class Receipts {
 
   /** Read the player's own latest rolls again, then everything since the last look. */
   async review() {
-    for (const roll of this.kept.rolls.slice(-MOST_REREAD)) {
-      const [line] = await hashed(roll.entry, 1);
-      if (!Receipts.#matches(line, roll)) return this.#alarm(roll.entry);
-    }
+    const [lost] = await this.#lostRolls();
+    if (lost) return this.#alarm(lost.entry);
     this.broken = null;
     return this.follow();
+  }
+
+  async #lostRolls() {
+    const lost = [];
+    for (const roll of this.kept.rolls.filter((each) => !each.disputed).slice(-MOST_REREAD)) {
+      if (!Receipts.#matches((await hashed(roll.entry, 1))[0], roll)) lost.push(roll);
+    }
+    return lost;
+  }
+
+  /** The table may agree to go on, as from a backup. The receipts stay, as evidence. */
+  async #accept() {
+    const nonces = (await this.#lostRolls()).map((roll) => roll.nonce);
+    const rolls = this.kept.rolls.map((roll) => (nonces.includes(roll.nonce) ? { ...roll, disputed: true } : roll));
+    this.save({ rolls, tip: null });
+    return this.review();
   }
 
   /** The newest hash stands for all before it: each new entry must follow from the one kept. */
@@ -85,9 +99,11 @@ export class Receipts {
 
   #show() {
     const { rolls, tip } = this.kept;
-    const items = rolls.toReversed().map(({ text, receipt }) => h("li", text, h("code", receipt)));
+    const items = rolls.toReversed().map(({ text, receipt, disputed }) =>
+      h("li", text, disputed && [" ", h("span.pill.bad", say("disputed"))], h("code", receipt)));
+    const accept = button("button", say("accept"), () => this.#accept().catch(complain));
     fill(byId("receipts"), items.length ? items : h("li.quiet", say("noReceipts")));
-    fill(byId("alarm"), this.broken && say("mismatch", { entry: this.broken }));
+    fill(byId("alarm"), this.broken && [h("span", say("mismatch", { entry: this.broken })), accept]);
     fill(byId("standing"), tip && !this.broken && say("matches", tip), !this.lasting && ` ${say("notKept")}`);
   }
 }

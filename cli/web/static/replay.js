@@ -45,14 +45,12 @@ export class Replay extends EventTarget {
     return this.position >= this.reel.steps.length - 1;
   }
 
-  get holdsPresent() {
-    return this.reel.last >= this.outline.last;
-  }
-
   /** `at` is "start", "end", or an entry to stay on. A later call overtakes an earlier one. */
   async load({ session, last, at = "end" } = {}) {
     const asked = ++this.#asked;
-    const reel = await this.source.reel(session, last, this.corrected);
+    const coming = this.source.reel(session, last, this.corrected);
+    this.settled = Promise.allSettled([coming]);
+    const reel = await coming;
     if (asked !== this.#asked) return;
     this.reel = reel;
     this.casts = [new Map(Object.entries(reel.cast))];

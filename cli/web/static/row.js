@@ -10,7 +10,7 @@ function rollView({ label, expression, dice, dropped, total, success, verdict })
     h("span.quiet", `${label} · ${expression}`),
     dice.slice(0, MOST_FACES).map(face),
     dice.length > MOST_FACES && "…",
-    total !== null && h("b.total", `= ${total}`),
+    total !== null && `${total}` !== `${dice}` && h("b.total", `= ${total}`),
     verdict && h(success ? "span.pill.good" : "span.pill.bad", verdict),
   );
 }

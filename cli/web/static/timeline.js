@@ -3,7 +3,11 @@ import { button, byId, complain, fill, h, say, set } from "./dom.js";
 import { openCase } from "./cases.js";
 import { rowView } from "./row.js";
 
-function bringIntoView(item) {
+const currentItem = () => byId("timeline").querySelector("[aria-current]");
+
+function showCurrentItem() {
+  const item = currentItem();
+  if (!item) return;
   const pane = byId("scroll"); // this pane alone: the page must not move under the reader
   const centred = item.offsetTop - (pane.clientHeight - item.offsetHeight) / 2;
   pane.scrollTop = Math.min(item.offsetTop, centred);
@@ -35,9 +39,11 @@ export function showTimeline(replay, actionsFor) {
     byId("later").hidden = !replay.hasLater;
   });
   replay.on("seek", () => {
-    byId("timeline").querySelector("[aria-current]")?.removeAttribute("aria-current");
-    if (replay.step) bringIntoView(set(items.get(replay.step), { "aria-current": "step" }));
+    currentItem()?.removeAttribute("aria-current");
+    if (replay.step) set(items.get(replay.step), { "aria-current": "step" });
+    showCurrentItem();
   });
+  new ResizeObserver(showCurrentItem).observe(byId("scroll"));
   byId("earlier").onclick = () => replay.earlier().catch(complain);
   byId("later").onclick = () => replay.later().catch(complain);
 }

@@ -1,0 +1,42 @@
+"""Campaigns with planted secrets: the word `Xyzzy`, and numbers that start with 7351."""
+
+import re
+
+NPC_AND_SECRETS = (
+    "add character Foe --npc --life 735101 resistance=73512 xyzzy_power=73513",
+    "add armour Shell --structure 73514 --protection 73515 --wearer Foe --asset Xyzzy",
+    "add character XyzzySpy --life 73516 --secret",  # 7
+    "add armour XyzzyMail --structure 73517 --protection 3 --wearer XyzzySpy --secret",
+    "note Xyzzy is the traitor --secret",  # 9
+    "roll 1d73518+73519 --secret --note Xyzzy",  # 10
+    "rename Foe XyzzyLord --secret",
+    "rename Aethys XyzzyHeir --secret",
+    "set Mû xyzzy_curse=73510 vigueur=73511 --secret",  # 13
+    "check XyzzyLord xyzzy_power --difficulty 73512",  # 14
+    "roll 1d6+@xyzzy_power --by XyzzyLord",
+    "hit XyzzyLord 147024 --by Mû",  # 16
+    "hit Mû 2d6 --by XyzzySpy --secret --note Xyzzy",  # 17
+    "check Mû vigueur",
+    "roll 1d6+@xyzzy_curse --by Mû",
+    "hit XyzzyHeir 700",  # 20
+    "amend --reason Xyzzy 9 note Xyzzy was framed --secret",
+    "amend 10 roll 2d73518 --secret",
+    "undo 17",
+    "redo 17",
+    "amend 16 hit XyzzyLord 147025",
+    "insert 16 heal XyzzyLord 73519",
+    "insert 16 note Xyzzy again --secret",
+    "amend 13 set Mû xyzzy_curse=73512 vigueur=73513 --secret",
+    "undo 11",
+    "redo 11",
+    "undo 16",
+    "rest 1d",
+    "retire XyzzySpy --secret",
+    "undo 9",
+)
+# Not in the midst of a hash or of a decimal.
+_PLANTED = re.compile(r"(?i)xyzzy|(?<![0-9a-f.])7351\d{1,2}(?![0-9a-f])|d7351\d\b")
+
+
+def leaks(text):
+    return [text[max(0, each.start() - 80) : each.end() + 20] for each in _PLANTED.finditer(text)]

@@ -1,0 +1,39 @@
+from pathlib import Path
+
+from cli.web.console import MAX_REPLY
+
+
+def test_no_command_touches_a_file(server, sanctuary, tmp_path):
+    new, old = tmp_path / "new", sanctuary.location
+    for line in (
+        *(f"export -o {new}", f"backup {new}", f"salvage {new}", f"run {old}", f"import {old}"),
+        *(f"verify {old}", f"status --file {old}", "shell", "serve", "demo", "init X", "rebuild"),
+    ):
+        assert server.command(line)["status"] != 0, line
+    assert not new.exists()
+
+
+def test_a_refusal_is_shown_and_the_next_command_works(server):
+    assert "Nobody here is called" in server.command("hit Zorro 5")["text"]
+    assert "never closed" in server.post("gm", "command", {"line": 'note "x'}).text
+    assert "900 → 895" in server.command("hit Mû 5")["text"]
+
+
+def test_a_confirmation_fails_once_its_preview_is_stale(server, sanctuary):
+    sanctuary.play("hit Mû 5")
+    preview = server.command("undo 5 --dry-run")
+    sanctuary.play("hit Mû 7")
+    assert server.command("undo 5", previewed_at=preview["after"])["moved"]
+    assert sanctuary.sheet("Mû")["life"] == 888
+
+
+def test_a_long_reply_is_cut(server, sanctuary):
+    sanctuary.play(*[f"note {'word ' * 1900}"] * 15)
+    text = server.command("log")["text"]
+    assert "The rest is cut" in text
+    assert len(text) < MAX_REPLY + 200
+
+
+def test_ending_a_session_makes_its_backup(server, sanctuary):
+    assert server.command("session end")["status"] == 0
+    assert any(Path(f"{sanctuary.location}.backups").iterdir())
