@@ -103,10 +103,12 @@ def _values(desk: Desk, kind: str, typed: Sequence[str]) -> Choices:
     if kind.islower():
         return [(kind, "")]
     campaign = desk.campaign
-    if kind in ("NAME", "ARMOUR"):
+    if kind in ("NAME", "ARMOUR", "ATTACKER", "DEFENDER", "DONOR"):
         beings = campaign.world.in_play()
         return [
-            (each.name, "") for each in beings if kind == "NAME" or not isinstance(each, Character)
+            (each.name, "")
+            for each in beings
+            if kind != "ARMOUR" or not isinstance(each, Character)
         ]
     if kind in ("TRAIT", "TRAIT=N"):
         characters = [each for each in campaign.world.in_play() if isinstance(each, Character)]

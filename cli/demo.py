@@ -1,5 +1,7 @@
 """The sample evenings that `campaign demo` plays."""
 
+import os
+
 from cli.desk import Desk
 from cli.dispatch import execute
 from cli.output import Output
@@ -111,12 +113,12 @@ DISPUTED = 10
 def play(desk: Desk, game: str) -> None:
     desk.out = Output(desk.out.stream, desk.out)
     desk.out.terminal = False  # a pager would break the story up
-    try:
-        for scene in EVENINGS[game]:
-            _play_scene(desk, *scene)
-    except AlreadyExists as refusal:
+    if os.path.lexists(desk.location):
+        refusal = AlreadyExists(desk.location)
         refusal.hint = _("Give the demo a file of its own: campaign demo --file demo.db")
-        raise
+        raise refusal
+    for scene in EVENINGS[game]:
+        _play_scene(desk, *scene)
     receipt = desk.campaign.entry(DISPUTED).receipt
     dispute = N_("The session ends and its seed is revealed. The player kept the roll's receipt.")
     _play_scene(desk, dispute, ["session end", f"audit {DISPUTED} --receipt {receipt}"])

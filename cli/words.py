@@ -10,7 +10,7 @@ MAX_LINE = 20_000
 # A quote counts only at the start of a word or of a value, so `l'armure` needs none.
 _WORD = re.compile(
     r"""(?P<key>[^\s"'=]+=)?(?:
-        (?P<posix>(?:'[^']*'|"(?:\\.|[^"\\])*")+(?:=\S*)?)
+        (?P<posix>(?:'[^']*'|"(?:\\.|[^"\\])*")+)(?P<value>=\S*)?
       | '(?P<single>(?:[^']|'(?=\w))*)'
       | [“«]\s*(?P<curly>[^“”«»]*?)\s*[”»]
     )(?=\s|$)|(?P<bare>\S+)""",
@@ -31,10 +31,7 @@ def _word(found: re.Match[str]) -> str:
             raise Refused(_("A quotation mark is never closed."), _("Add the closing one."))
         return bare
     if found["posix"]:
-        quoted, equals, value = re.split(
-            r"""(?<=["'])(=)(?=[^"']*$)|$""", found["posix"], maxsplit=1
-        )
-        return (found["key"] or "") + shlex.split(quoted)[0] + (equals or "") + value
+        return (found["key"] or "") + shlex.split(found["posix"])[0] + (found["value"] or "")
     return (found["key"] or "") + (found["single"] or found["curly"] or "")
 
 

@@ -47,6 +47,7 @@ _NATURAL = Field(ge=0, le=typed.MAX_NUMBER)
 Number = Annotated[int, _BOUNDED, Typed("N", typed.number)]
 MaybeNumber = Annotated[int | None, _BOUNDED, Typed("N", typed.number)]
 Natural = Annotated[int, _NATURAL, Typed("N", typed.natural)]
+Positive = Annotated[Natural, Field(ge=1)]
 MaybeNatural = Annotated[int | None, _NATURAL, Typed("N", typed.natural)]
 Minutes = Annotated[int, Field(gt=0, le=typed.MAX_MINUTES), Typed(N_("DURATION"), typed.duration)]
 Amount = Annotated[str, Field(coerce_numbers_to_str=True), Typed(N_("AMOUNT"))]

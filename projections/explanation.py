@@ -52,9 +52,12 @@ def citations_of(rule: Rule, settings: Settings) -> list[Citation]:
     return cited
 
 
-def explanation_of(viewer: Viewer, moment: Moment) -> Explanation:
+def explanation_of(
+    viewer: Viewer, moment: Moment, seen: set[Citation] | None = None
+) -> Explanation:
+    """Each rule is cited once; `seen` carries that across several entries."""
     reasons: list[Reason] = []
-    seen: set[Citation] = set()
+    seen = set() if seen is None else seen
     outcomes = [moment.outcome]
     if isinstance(moment.outcome.action, Correction):
         subject = read_outcome(moment.entry.revisions[0])
@@ -112,5 +115,6 @@ def why_being(viewer: Viewer, story: Story, who: int) -> Grounds:
             since_full.append(number)
         latest |= dict.fromkeys(fields, number)
     numbers = sorted({*since_full[-MOST_ENTRIES:], *latest.values()}, key=order.__getitem__)
-    explanations = [explanation_of(viewer, moment_of(story, number)) for number in numbers]
+    seen: set[Citation] = set()
+    explanations = [explanation_of(viewer, moment_of(story, number), seen) for number in numbers]
     return Grounds(explanations, max(0, len(since_full) - MOST_ENTRIES))

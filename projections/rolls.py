@@ -53,7 +53,7 @@ def describe(roll: Roll, *, itemised: bool = True) -> str:
     if roll.target is not None:
         against = _("under {target}") if roll.under else _("against {target}")
         parts.append(against.format(target=roll.target))
-    if roll.modifiers and itemised:
+    if itemised and roll.modifiers and list(roll.modifiers.values()) != [roll.target]:
         parts.append(f"({modifiers(roll)})")
     text = " ".join(parts)
     return _("{what}: {result}").format(what=text, result=end) if (end := verdict(roll)) else text

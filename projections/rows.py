@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ledger import secrecy
+from ledger.action import references
 from ledger.actions.corrections import Amend, Correction, Insert
 from ledger.actions.imports import ImportedRoll
 from ledger.changes import Change
@@ -124,8 +125,17 @@ def _veiled(outcome: Outcome, edit: Edit) -> str:
         return _("Something happens in secret")
     kind = term(outcome.action.verb())
     kind = kind[:1].upper() + kind[1:]
-    named = outcome.action.named() or [who for who, before in edit.before.items() if not before]
-    names = ", ".join(secrecy.public_name(edit.find(who)) for who in named)
+    action = outcome.action
+    fields = sorted(
+        references(type(action)), key=lambda field: field not in ("by", "paid_by", "smith")
+    )
+    groups = [getattr(action, field) for field in fields]
+    groups = [each if isinstance(each, list) else [each] for each in groups if each]
+    if action.verb().startswith("add-"):
+        groups = [[who for who in sorted(outcome.involved()) if who // 1000 == outcome.entry]]
+    names = " → ".join(
+        ", ".join(secrecy.public_name(edit.find(who)) for who in group) for group in groups
+    )
     return _("{what}: {result}").format(what=kind, result=names) if names else kind
 
 

@@ -17,7 +17,7 @@ from projections.status import cards_of
 from projections.viewer import Viewer
 from projections.wording import game_time
 
-_ALWAYS_TOLD = ("note", "ruling", "sacrifice", "improve", "setting", "stay-up", "withhold")
+_ALWAYS_TOLD = ("note", "ruling", "sacrifice", "improve", "setting", "withhold")
 _ONLY_IF_GRAVE = ("secret", "imported-roll")
 
 

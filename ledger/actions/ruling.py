@@ -41,10 +41,11 @@ class Ruling(Action):
     fields: Annotated[Assignments, Typed(N_("FIELD=VALUE"))] = Field(default_factory=list)
 
     def identified(self, find: Callable[[Ref, type[Being]], int]) -> Self:
-        fields = [
-            f"wearer=#{find(text, Character)}" if trait_key(key) == "wearer" and text else field
-            for field, (key, text) in ((each, typed.assignment(each)) for each in self.fields)
-        ]
+        fields = list(self.fields)
+        for index, (key, text) in enumerate(map(typed.assignment, fields)):
+            if trait_key(key) == "wearer" and text:
+                wearer = int(text[1:]) if re.fullmatch(r"#[0-9]{1,15}", text) else text
+                fields[index] = f"wearer=#{find(wearer, Character)}"
         return super().identified(find).model_copy(update={"fields": fields})
 
     def named(self) -> list[int]:

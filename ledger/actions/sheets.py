@@ -51,10 +51,8 @@ class AddCharacter(Action):
     traits: Assignments = Field(default_factory=list)
     life: MaybeNatural = Field(default=None, description=N_("Maximum life."))
     npc: bool = Field(default=False, description=N_("Keep their numbers from the players."))
-    count: MaybeNatural = Field(
+    count: Annotated[MaybeNatural, Field(ge=1, le=MAX_COUNT)] = Field(
         default=None,
-        ge=1,
-        le=MAX_COUNT,
         description=N_("Add this many, numbered on from the last wave."),
     )
     like: MaybeCharacter = Field(default=None, description=N_("Start from a copy of this sheet."))

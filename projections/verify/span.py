@@ -103,7 +103,7 @@ class SpanCheck:
         if entry.draws != counters[OPEN] or entry.secret_draws != counters[SECRET]:
             self.dice.check_counter(number, OPEN, entry.draws, counters)
             self.dice.check_counter(number, SECRET, entry.secret_draws, counters)
-        if number > 1 and 0 < outcome.rules < game_named(self.world.game).revision:
+        if 0 < outcome.rules < game_named(self.world.game or vars(action)["game"]).revision:
             report.counts["other_rules"] += 1
             edit = Edit(self.world, outcome.events)
         elif subject:

@@ -64,7 +64,8 @@ class Campaigns(RuleBasedStateMachine):
     def teardown(self):
         if hasattr(self, "campaign"):
             try:
-                assert verify(self.campaign.store).problems == []
+                problems = verify(self.campaign.store).problems
+                assert not problems, problems
                 self.check_the_past(self.seen)
                 self.check_rebuild()
             finally:

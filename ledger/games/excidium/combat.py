@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from ledger.action import Amount, CharacterRef, Natural, Trait
+from ledger.action import Amount, CharacterRef, Natural, Trait, Typed
 from ledger.actions.checks import Checked, adjustments
 from ledger.actions.life import DEAD, HIT_ON_THE_DEAD
 from ledger.character import Character
@@ -55,8 +55,8 @@ class Attack(Checked):
     example = "attack Doc Ana --skill tir --parry esquive --damage 1d6+@gap"
     arguments = ("attacker", "defender")
 
-    attacker: CharacterRef
-    defender: CharacterRef
+    attacker: Annotated[CharacterRef, Typed(N_("ATTACKER"))]
+    defender: Annotated[CharacterRef, Typed(N_("DEFENDER"))]
     skill: Trait = Field(description=N_("The attacker's trait, or a score."))
     parry: Trait = Field(default="", description=N_("The defender's trait, or a score."))
     damage: Annotated[Amount, Field(description=N_("May use @mdr, @gap and traits."))] = ""

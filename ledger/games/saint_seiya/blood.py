@@ -1,6 +1,8 @@
 """Blood for a dead armour."""
 
-from ledger.action import Action, ArmourRef, CharacterRef
+from typing import Annotated
+
+from ledger.action import Action, ArmourRef, CharacterRef, Typed
 from ledger.armour import ArmourRepaired
 from ledger.character import BloodSacrificed
 from ledger.errors import Objection
@@ -47,7 +49,7 @@ class Sacrifice(Action):
     example = "sacrifice Mû Colombe"
     arguments = ("donor", "armour")
 
-    donor: CharacterRef
+    donor: Annotated[CharacterRef, Typed(N_("DONOR"))]
     armour: ArmourRef
 
     def decide(self, turn: Turn) -> None:

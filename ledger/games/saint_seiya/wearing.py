@@ -13,6 +13,7 @@ from ledger.action import (
     MaybeNumber,
     Name,
     Natural,
+    Positive,
     Text,
     Typed,
 )
@@ -66,10 +67,10 @@ class AddArmour(Action):
     arguments = ("name",)
 
     name: Name
-    structure: Natural = Field(ge=1, description=N_("Maximum Structure."))
+    structure: Positive = Field(description=N_("Maximum Structure."))
     protection: Natural = Field(description=N_("Protection."))
     wearer: MaybeCharacter = Field(default=None, description=N_("Who wears it."))
-    regen_hours: Natural = Field(default=12, ge=1, description=N_("Regeneration period, in hours."))
+    regen_hours: Positive = Field(default=12, description=N_("Regeneration period, in hours."))
     cosmos: Natural = Field(default=0, description=N_("Cosmos bonus."))
     attributes: Natural = Field(default=0, description=N_("Attribute bonus."))
     freezing_point: MaybeNumber = Field(default=None, description=N_("Freezing point."))
