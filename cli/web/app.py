@@ -1,7 +1,7 @@
 """The web application: from a link to its door, and from a refusal to a status."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Collection
+from collections.abc import AsyncIterator, Collection
 from contextlib import asynccontextmanager, closing
 from functools import partial
 
@@ -14,12 +14,11 @@ from starlette.types import ASGIApp
 
 from cli.web.guard import Guard
 from cli.web.links import link_with
+from cli.web.live import Complain
 from cli.web.routes import DOORS, Door
 from cli.web.visit import Denied, Site, Visit, language_of
 from ledger.errors import Refused, StoreError
 from ledger.language import _, speaking
-
-Complain = Callable[[Exception], None]  # to the GM's terminal
 
 
 def application(site: Site, hosts: Collection[str], complain: Complain) -> ASGIApp:
@@ -27,7 +26,7 @@ def application(site: Site, hosts: Collection[str], complain: Complain) -> ASGIA
     async def watching(_app: Starlette) -> AsyncIterator[None]:
         with closing(site.office):
             await site.live.look()
-            watch = asyncio.create_task(site.live.watch())
+            watch = asyncio.create_task(site.live.watch(complain))
             yield
             await watch
 

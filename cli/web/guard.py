@@ -15,7 +15,7 @@ class Guard:
         self.headers = {
             "content-security-policy": f"{policy}; frame-ancestors 'none'",
             "cache-control": "no-store",
-            "referrer-policy": "no-referrer",  # the address is the key
+            "referrer-policy": "same-origin",  # the address is the key
             "x-content-type-options": "nosniff",
             "cross-origin-resource-policy": "same-origin",
         }

@@ -1,7 +1,7 @@
 """One watch on the campaign for all open pages, and each page's stream of new entries."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import suppress
 from functools import lru_cache, partial
 
@@ -12,13 +12,13 @@ from cli.web.clerk import Clerk
 from cli.web.links import GM, Link, holders, link_with, links_of
 from ledger import Campaign
 from ledger.corrections.story import Story
-from ledger.errors import StoreError
 from ledger.language import speaking
 from projections.page.reel import REEL_ENTRIES, reel
 from projections.viewer import Viewer
 
 POLL_SECONDS = 0.1
 HEARTBEAT_SECONDS = 10
+Complain = Callable[[Exception], None]  # to the GM's terminal
 
 
 class Live:
@@ -29,11 +29,13 @@ class Live:
         self._holders = lru_cache(1)(lambda campaign, _last: holders(campaign))
         self._events = lru_cache(16)(_events)  # pages that keep up all ask for the same
 
-    async def watch(self) -> None:
+    async def watch(self, complain: Complain) -> None:
         while self.open:
             await asyncio.sleep(POLL_SECONDS)
-            with suppress(StoreError):  # the database may be back at the next look
+            try:
                 await self.look()
+            except Exception as error:  # the database may be back at the next look
+                complain(error)
 
     async def look(self) -> None:
         found = await self._clerk.ask(self._read)

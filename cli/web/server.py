@@ -3,6 +3,7 @@
 import socket
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import lru_cache
 
 import uvicorn
 
@@ -28,7 +29,10 @@ def run(
     site = Site(f"http://{hosts[0]}", Document("served"), office, live, RollLimit())
 
     def complain(error: Exception) -> None:
-        cause = error.text if isinstance(error, Refused) else repr(error)
+        say_once(error.text if isinstance(error, Refused) else repr(error))
+
+    @lru_cache(8)  # every open page meets the same fault, again and again
+    def say_once(cause: str) -> None:
         text = _("A page could not be answered: {cause}")
         desk.errors.write([[text.format(cause=without_passwords(cause)[:300])]])
 

@@ -1,6 +1,8 @@
-from contextlib import ExitStack
+import sqlite3
+from contextlib import ExitStack, closing
 
 from projections.page.reel import REEL_ENTRIES
+from tests.table import Table
 from tests.web.served import steps_until
 
 
@@ -32,3 +34,24 @@ def test_open_streams_do_not_hold_up_the_end(server):
     with server.stream("table", 4) as lines:
         assert server.stop() == ""
         assert entries(lines, 5) == []
+
+
+def test_a_damaged_campaign_is_named_to_the_gm_once_and_never_to_a_page(server, sanctuary):
+    with closing(sqlite3.connect(sanctuary.location)) as file, file:
+        file.execute("UPDATE stored_events SET state = x'00' WHERE originator_version = 3")
+    replies = [server.get("table", "case?entry=3") for _try in range(2)]
+    assert {(each.status_code, each.text) for each in replies} == {
+        (503, "The campaign cannot be reached just now.")
+    }
+    assert server.stop().count("could not be answered") == 1
+
+
+def test_it_serves_a_campaign_on_postgresql(serve, postgres):
+    table = Table(postgres.new_location())
+    table.play("init Far --game basic", "add character Ana --life 9")
+    server = serve(table)
+    with server.stream("table", 2) as lines:
+        table.play("hit Ana 2")
+        assert server.roll("Ana", expression="1d6").json()["entry"] == 4
+        assert server.command("undo 3", previewed_at=4)["status"] == 0
+        assert entries(lines, 5) == [3, 4, 5]

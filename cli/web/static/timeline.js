@@ -5,12 +5,19 @@ import { rowView } from "./row.js";
 
 const currentItem = () => byId("timeline").querySelector("[aria-current]");
 
+/** The arrow keys pick an entry, and Tab stops at its buttons alone. */
+function mark(item, current) {
+  item.ariaCurrent = current ? "step" : null;
+  for (const control of item.querySelectorAll("button")) control.tabIndex = current ? 0 : -1;
+}
+
 function showCurrentItem() {
   const item = currentItem();
   if (!item) return;
   const pane = byId("scroll"); // this pane alone: the page must not move under the reader
   const centred = item.offsetTop - (pane.clientHeight - item.offsetHeight) / 2;
-  pane.scrollTop = Math.min(item.offsetTop, centred);
+  const top = [...item.parentNode.children].find((each) => each === item || each.offsetTop >= centred);
+  pane.scrollTop = top.previousSibling ? top.offsetTop : 0;
 }
 
 /** `actionsFor` gives the further buttons of a step. */
@@ -25,6 +32,7 @@ export function showTimeline(replay, actionsFor) {
     item.querySelector(".told").append(actions);
     item.onclick = (event) => event.target.closest("button") || replay.seek(position);
     item.classList.toggle("rolled", Boolean(step.rolls));
+    mark(item, false);
     items.set(step, item);
     return set(item, { "data-entry": step.entry });
   }
@@ -39,8 +47,8 @@ export function showTimeline(replay, actionsFor) {
     byId("later").hidden = !replay.hasLater;
   });
   replay.on("seek", () => {
-    currentItem()?.removeAttribute("aria-current");
-    if (replay.step) set(items.get(replay.step), { "aria-current": "step" });
+    if (currentItem()) mark(currentItem(), false);
+    if (replay.step) mark(items.get(replay.step), true);
     showCurrentItem();
   });
   new ResizeObserver(showCurrentItem).observe(byId("scroll"));
