@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 NOBODY = 0  # the `who` of an event that befalls the campaign itself
 Effect = tuple[str, int | str]  # a field, and either its movement or its new value
-Mask = dict[str, str | int | None]
+Mask = dict[str, str | bool | int | list[str] | list[int] | None]
 
 
 @dataclass(kw_only=True)

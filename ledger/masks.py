@@ -1,41 +1,49 @@
-"""What players go on seeing of a character or an armour after a secret entry changed it."""
+"""What players go on seeing of a character or an armour after a secret entry changed it.
+
+A mask holds the former value of each such field of the sheet, and of each such trait as `@trait`.
+"""
 
 from typing import TypeVar
 
+from ledger.armour import Armour
 from ledger.being import Being, Mask, Masked
 from ledger.character import Character
 from ledger.turn import Turn
 
 B = TypeVar("B", bound=Being)
+UNKNOWN = "?"
+# A player's own gauge moves even when the cause is secret.
+_GAUGE = ("life", "max_life", "structure", "max_structure", "penalty")
+_SHOWN_BY_NAMING = ("hidden", "condition", "retired")
 
 
-def _face(being: Being) -> Mask:
-    """What a secret can hide. A player's own numbers move even when the cause is secret."""
-    face: Mask = {"name": being.name, "retired": int(being.retired)}
-    if being.npc:
-        face["condition"] = being.condition
-    if isinstance(being, Character):
-        face.update({f"@{trait}": value for trait, value in being.traits.items()})
-    return face
+def _maskable(turn: Turn, being: Character | Armour) -> Mask:
+    sheet = turn.game.sheet(being, lambda who: public_name(turn.world.get(who)))
+    traits = {f"@{trait}": value for trait, value in sheet.pop("traits", {}).items()}
+    if not (being.npc or being.mask.get("npc")):
+        del sheet["condition"]
+    return {field: value for field, value in sheet.items() if field not in _GAUGE} | traits
 
 
-def _replaced(before: Being | None, after: Being) -> Mask:
-    if before is None:
-        return {"hidden": 1}
-    old, new = _face(before), _face(after)
-    return {key: old.get(key) for key in new if old.get(key) != new[key]}
+def _replaced(turn: Turn, who: int) -> Mask:
+    """The former value of each field that this entry changed."""
+    if who not in turn.edit.before:
+        return {}
+    if not (before := turn.edit.before[who]):
+        return {"hidden": True}
+    old, new = _maskable(turn, before), _maskable(turn, turn.world[who])
+    added = {key: None for key in new if key.startswith("@") and key not in old}
+    return added | {key: value for key, value in old.items() if new.get(key, value) != value}
 
 
 def update_masks(turn: Turn, named: list[int], secret: bool) -> None:
     """A secret entry masks what it changes. An open one shows that, and whoever it names."""
-    before = turn.edit.before
-    for who in before if secret else (*before, *named):
+    for who in (*turn.edit.before, *named):
         being = turn.world[who]
         if secret:
-            mask = _replaced(before[who], being) | being.mask
+            mask = _replaced(turn, who) | being.mask
         elif being.mask:
-            shown = {*_replaced(before.get(who, being), being)}
-            shown |= {"hidden", "condition", "retired"} if who in named else set()
+            shown = {*_replaced(turn, who), *(_SHOWN_BY_NAMING if who in named else ())}
             mask = {key: value for key, value in being.mask.items() if key not in shown}
         else:
             continue
@@ -44,16 +52,22 @@ def update_masks(turn: Turn, named: list[int], secret: bool) -> None:
 
 
 def as_seen(being: B | None) -> B | None:
-    """The being as players know it; None if they do not know of it."""
+    """Its name, condition and traits as players know them; None if they do not know of it."""
     if being is None or not being.mask:
         return being
     if "hidden" in being.mask:
         return None
     seen, mask = being.copy(), being.mask
     seen.name = str(mask.get("name", being.name))
-    seen.condition = str(mask.get("condition") or being.condition) if being.npc else being.condition
+    seen.npc = being.npc or bool(mask.get("npc"))
+    seen.condition = str(mask.get("condition", being.condition)) if seen.npc else being.condition
     seen.retired = bool(mask.get("retired", being.retired))
     if isinstance(seen, Character):
         traits = {trait: mask.get(f"@{trait}", value) for trait, value in seen.traits.items()}
         seen.traits = {trait: value for trait, value in traits.items() if isinstance(value, int)}
     return seen
+
+
+def public_name(being: Being | None) -> str:
+    seen = as_seen(being)
+    return seen.name if seen else UNKNOWN

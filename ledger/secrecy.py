@@ -5,22 +5,15 @@ from typing import Any
 
 from ledger.action import Action
 from ledger.armour import Armour
-from ledger.being import Being
 from ledger.character import Character
 from ledger.dice.roll import Roll
 from ledger.entry import Outcome
 from ledger.game import Game, Sheet
-from ledger.masks import as_seen
+from ledger.masks import as_seen, public_name
 from ledger.world import Edit
 
-UNKNOWN = "?"
 _NPC_FIELDS = ("name", "condition", "npc", "retired")
 _NO_FIELDS: dict[str, Any] = {}
-
-
-def public_name(being: Being | None) -> str:
-    seen = as_seen(being)
-    return seen.name if seen else UNKNOWN
 
 
 def public_sheet(
@@ -29,7 +22,10 @@ def public_sheet(
     if not (seen := as_seen(being)):
         return None
     sheet = game.sheet(seen, name_of)
-    return {field: sheet[field] for field in _NPC_FIELDS} if seen.npc else sheet
+    if seen.npc:
+        return {field: sheet[field] for field in _NPC_FIELDS}
+    masked = seen.mask.keys() & sheet.keys() - {*_NPC_FIELDS}
+    return sheet | {field: seen.mask[field] for field in masked}
 
 
 def is_open(outcome: Outcome, edit: Edit) -> bool:
@@ -65,7 +61,8 @@ def _is_players_own(roll: Roll, outcome: Outcome, edit: Edit) -> bool:
     roller = edit.find(roll.by)
     if not roller or roller.npc:
         return False
-    return not roller.mask or not any(f"@{trait}" in roller.mask for trait in roll.modifiers)
+    hiding = ("npc", *(f"@{trait}" for trait in roll.modifiers)) if roller.mask else ()
+    return not any(key in roller.mask for key in hiding)
 
 
 def _dice_alone(roll: Roll) -> Roll:

@@ -17,6 +17,7 @@ def facts_of(case: CaseFile) -> list[Facts]:
         (_("real time"), f"{real_time(row.time)} · {session}"),
         (_("game time"), game_time(row.clock)),
         (_("receipt"), row.receipt or ""),
+        *([(_("note"), row.note)] if row.note else []),
         *((_("spare dice"), text) for text in case.spare),
     ]
     each = zip(row.rolls, case.chances, strict=True)

@@ -41,11 +41,12 @@ class Explanation(NamedTuple):
         return self.row.as_json() | {"steps": steps}
 
 
-def citations_of(rule: Rule, settings: Settings) -> list[Citation]:
+def citations_of(rule: Rule, settings: Settings, players: bool) -> list[Citation]:
     texts = {"book": rule.book, "default": rule.default, "ruling": rule.ruling}
     cited = [Citation(standing, _(text)) for standing, text in texts.items() if text]
     if rule.setting in settings:
-        text = f"{rule.setting} = {settings[rule.setting]}"
+        # Its value may have been set in secret.
+        text = rule.setting if players else f"{rule.setting} = {settings[rule.setting]}"
         if rule.default:
             text = _("{setting}, which overrides the default").format(setting=text)
         cited.append(Citation("house", text))
@@ -67,7 +68,9 @@ def explanation_of(
         for step in outcome.steps if viewer.reads(outcome, moment.edit) else ():
             rule = RULES.get(step[0], Rule(step[0]))
             cited = [
-                each for each in citations_of(rule, moment.edit.world.settings) if each not in seen
+                each
+                for each in citations_of(rule, moment.edit.world.settings, viewer.players)
+                if each not in seen
             ]
             seen.update(cited)
             text = sentence(step, fields, lambda who: viewer.name(moment.edit.find(who)))

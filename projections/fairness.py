@@ -111,7 +111,9 @@ def stats(
     for entry, roll, undone in _thrown(story, span):
         action = entry.outcome.action
         roller = action.speaker if isinstance(action, ImportedRoll) else roll.by or ""
-        if (viewer.players and action.secret) or not _is_roller(roller, who, viewer):
+        if (viewer.players and (action.secret or roll.spare)) or not _is_roller(
+            roller, who, viewer
+        ):
             continue
         result.sources[roll.source] += len(roll.dice)
         for sides, face in zip(roll.sides, roll.dice, strict=False):

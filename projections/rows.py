@@ -11,6 +11,7 @@ from ledger.changes import Change
 from ledger.dice.roll import Roll
 from ledger.entry import Entry, Outcome
 from ledger.language import _
+from ledger.masks import public_name
 from ledger.rules import RULES
 from ledger.scribe import Recorded
 from ledger.store.codec import read_outcome
@@ -133,9 +134,7 @@ def _veiled(outcome: Outcome, edit: Edit) -> str:
     groups = [each if isinstance(each, list) else [each] for each in groups if each]
     if action.verb().startswith("add-"):
         groups = [[who for who in sorted(outcome.involved()) if who // 1000 == outcome.entry]]
-    names = " → ".join(
-        ", ".join(secrecy.public_name(edit.find(who)) for who in group) for group in groups
-    )
+    names = " → ".join(", ".join(public_name(edit.find(who)) for who in group) for group in groups)
     return _("{what}: {result}").format(what=kind, result=names) if names else kind
 
 

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from ledger.actions.corrections import CORRECTED
 from ledger.actions.imports import ImportedRoll
 from ledger.actions.sessions import EndSession, StartSession
 from ledger.corrections.story import Story
@@ -24,6 +25,12 @@ class Session(NamedTuple):
 
 def current_session(story: Story) -> int:
     return story.store.journal.header(story.as_of).session
+
+
+def last_played(story: Story) -> int:
+    """The latest session that holds more than corrections."""
+    journal = story.store.journal
+    return journal.header(journal.latest_except([*CORRECTED], story.as_of) or 1).session
 
 
 def session_numbered(story: Story, number: int | None = None) -> Session:

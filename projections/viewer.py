@@ -10,7 +10,7 @@ from ledger.character import Character
 from ledger.dice.roll import Roll
 from ledger.entry import Outcome
 from ledger.game import Gauge, Sheet
-from ledger.masks import as_seen
+from ledger.masks import UNKNOWN, as_seen, public_name
 from ledger.world import Edit
 
 
@@ -22,8 +22,8 @@ class Viewer(NamedTuple):
 
     def name(self, being: Being | None) -> str:
         if self.players:
-            return secrecy.public_name(being)
-        return being.name if being else secrecy.UNKNOWN
+            return public_name(being)
+        return being.name if being else UNKNOWN
 
     def sheet(self, being: Character | Armour | None, edit: Edit) -> Sheet | None:
         def name_of(who: int) -> str:
@@ -34,7 +34,7 @@ class Viewer(NamedTuple):
         return self.campaign.game.sheet(being, name_of) if being else None
 
     def sees_numbers(self, being: Being) -> bool:
-        return not self.players or not (being.npc or as_seen(being) is None)
+        return not self.players or ((seen := as_seen(being)) is not None and not seen.npc)
 
     def gauge(self, being: Character | Armour) -> Gauge | None:
         return self.campaign.game.gauge(being) if self.sees_numbers(being) else None

@@ -1,6 +1,7 @@
 """audit."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from cli.command import command
 from cli.commands.options import Entry, Receipts
@@ -34,7 +35,7 @@ def _lines(case: CaseFile) -> Iterator[Line]:
         for label, value in facts:
             yield [rows.INDENT, Styled(padded(label, width), "quiet"), "  ", Hanging(value)]
         yield []
-    if followed := [*reason_lines(case.explanation), *rows.effects(row)]:
+    if followed := [*reason_lines(case.explanation), *rows.effects(replace(row, note=""))]:
         yield from ([Styled(_("What followed"), "strong")], *followed, [])
     first_played = [case.played] if row.fate.amended_by or row.fate.revised_by else []
     for title, others in (

@@ -19,7 +19,7 @@ from ledger.language import N_, _
 from ledger.typed import one_of
 from projections import timeline
 from projections.rows import Row
-from projections.sessions import session_numbered, span_of
+from projections.sessions import last_played, session_numbered, span_of
 from projections.undo import what_next
 
 
@@ -76,7 +76,9 @@ def replay(
     speed: Annotated[str, option("X", N_("Show this many entries a second."))] = "",
 ) -> None:
     story, pause = desk.campaign.story(), _pause(speed)
-    played = session_numbered(story, maybe_number(session))
+    played = session_numbered(
+        story, maybe_number(session) if session or as_played else last_played(story)
+    )
     moments = timeline.as_played if as_played else timeline.as_corrected
     found = (
         each.row(desk.viewer) for each in moments(story, played.entries[0], played.entries[-1])

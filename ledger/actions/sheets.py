@@ -87,6 +87,9 @@ class AddCharacter(Action):
             model = turn.character(self.like)
             sheet.max_life, sheet.xp, sheet.traits = model.max_life, model.xp, model.traits
             sheet.npc = model.npc
+            sheet.mask = {
+                key: was for key, was in model.mask.items() if key[0] == "@" or key in ("xp", "npc")
+            }
         sheet.npc |= self.npc
         return sheet
 

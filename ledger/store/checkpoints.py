@@ -15,6 +15,7 @@ from ledger.world import World
 PLAYED, CORRECTED = "played", "corrected"
 INTERVAL = 128
 _LARGE_ENTRY = 100_000  # bytes
+_LARGEST_STATE = 2**27  # bytes; half a million characters
 _WORLD = TypeAdapter(World)
 
 
@@ -63,7 +64,7 @@ class Checkpoints:
         sql = "SELECT state FROM checkpoints WHERE line = ? AND entry = ?"
         state = self.database.value(sql, line, entry) or self.database.value(sql, PLAYED, entry)
         try:
-            return _WORLD.validate_json(zlib.decompress(state))
+            return _WORLD.validate_json(zlib.decompressobj().decompress(state, _LARGEST_STATE))
         except (ValueError, TypeError, zlib.error) as error:
             raise Damaged(_("a checkpoint cannot be read")) from error
 
