@@ -1,0 +1,123 @@
+"""Generated campaigns, with the mix of entries of a real evening."""
+
+import random
+import shutil
+from contextlib import suppress
+from pathlib import Path
+
+from cli.grammar import request_from
+from cli.words import split
+from ledger import Campaign, Refused
+
+SESSION = 300  # entries
+WAVE = 150  # entries between two waves of foes
+PARTY = ("Aster", "Brune", "Cyril", "Dagny", "Elric")
+Lines = dict[str, int]  # templates of commands, with their weights
+
+_ANY_GAME: Lines = {
+    "roll 1d20+{small} --by {hero}": 8,
+    "roll 2d6+{small}": 3,
+    "note The party argues about the road ahead": 3,
+    "set {hero} xp+={small}": 2,
+    "wait {small}h": 3,
+    "rest 1d": 2,
+}
+_SAINT_SEIYA: Lines = {
+    "hit {hero} {large} --by {foe}": 22,
+    "hit {foe} 4d10*15 --by {hero}": 18,
+    "check {hero} agilite --difficulty 15": 14,
+    "check {foe} agilite --difficulty 15 --secret": 3,
+    "heal {hero} {large}0": 12,
+    "repair {hero}Cloth --by {hero}": 5,
+    "sacrifice Brune {hero}Cloth": 1,
+}
+_EXCIDIUM: Lines = {
+    "attack {foe} {hero} --skill tir --parry esquive --damage 1d6+1": 18,
+    "attack {hero} {foe} --skill tir --parry esquive --damage 1d6+@gap": 20,
+    "hit {hero} {small}": 8,
+    "check {hero} tir": 12,
+    "check {foe} tir --secret": 3,
+    "heal {hero} 2d6+4": 10,
+    "treat {hero} --by Brune": 5,
+}
+_SHEETS = {
+    "saint-seiya": "--life 9000 resistance=100 agilite=8 intelligence=8 forge_cosmique=9",
+    "excidium": "constitution=16 tir=12 esquive=10 biotech=13",
+}
+
+
+def type_in(campaign: Campaign, line: str) -> None:
+    words = split(line)
+    verb = "-".join(words[: 2 if words[0] in ("add", "session") else 1])
+    action, dice, _dry_run = request_from(campaign.game.verbs[verb], words[1 + verb.count("-") :])
+    campaign.record(action, dice)
+
+
+def generate(path: Path, game: str, entries: int, *, session: int = SESSION, seed: int = 1) -> None:
+    """One entry in a hundred is a correction, and a wave of four foes comes every 150."""
+    rng, mix = (
+        random.Random(seed),
+        _ANY_GAME | (_SAINT_SEIYA if game == "saint-seiya" else _EXCIDIUM),
+    )
+    with Campaign.create(path, "Benchmark", game) as campaign, campaign.transaction():
+        for hero in PARTY:
+            type_in(campaign, f"add character {hero} {_SHEETS[game]}")
+            if game == "saint-seiya":
+                type_in(
+                    campaign,
+                    f"add armour {hero}Cloth --structure 600 --protection 7 --wearer {hero}",
+                )
+        foes: list[str] = []
+        next_wave, next_end = 0, session
+        while (last := campaign.last) < entries:
+            if last >= next_wave:
+                foes, next_wave = _new_wave(campaign, game, foes), last + WAVE
+            elif last >= next_end:
+                type_in(campaign, "session end")
+                next_end = last + session
+            else:
+                with suppress(Refused):
+                    _play(campaign, rng, mix, foes)
+
+
+def _new_wave(campaign: Campaign, game: str, foes: list[str]) -> list[str]:
+    if foes:
+        type_in(campaign, f"retire {' '.join(foes)}")
+    type_in(campaign, f"add character Foe --npc --count 4 {_SHEETS[game]}")
+    return [each.name for each in campaign.world.in_play()[-4:]]
+
+
+def _play(campaign: Campaign, rng: random.Random, mix: Lines, foes: list[str]) -> None:
+    hero, last = campaign[rng.choice(PARTY)], campaign.last
+    able = [foe for foe in foes if campaign[foe].condition == "active"] or foes
+    if rng.random() < 0.012:
+        _correct(campaign, rng, last)
+    elif hero.condition != "active":
+        type_in(campaign, f"ruling {hero.name} revived life=20")
+    else:
+        (template,) = rng.choices(list(mix), list(mix.values()))
+        values = {"small": rng.randint(1, 8), "large": rng.randint(300, 850)}
+        type_in(campaign, template.format(hero=hero.name, foe=rng.choice(able), **values))
+
+
+def _correct(campaign: Campaign, rng: random.Random, last: int) -> None:
+    entry = last - min(int(rng.expovariate(1 / 5)), 40)
+    action = campaign.entry(entry).outcome.action
+    if action.verb() == "hit" and rng.random() < 0.5:
+        campaign.amend(entry, action.model_copy(update={"amount": "5"}), cascade=True)
+    elif action.verb() in ("hit", "attack", "check", "roll", "heal", "repair", "wait"):
+        campaign.undo(entry, cascade=True)
+
+
+class Campaigns:
+    """Each is generated once, in `folder`; every measurement gets a copy of its own."""
+
+    def __init__(self, folder: Path, scratch: Path) -> None:
+        self.folder, self.scratch = folder, scratch
+
+    def copy(self, game: str, entries: int, session: int = SESSION) -> Path:
+        path = self.folder / f"{game}-{entries}-{session}.db"
+        if not path.exists():
+            generate(draft := self.scratch / "draft.db", game, entries, session=session)
+            shutil.move(draft, path)
+        return Path(shutil.copy(path, self.scratch / f"copy-{path.name}"))
