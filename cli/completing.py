@@ -13,7 +13,8 @@ from ledger.character import Character
 from ledger.errors import Refused
 from ledger.language import _
 from ledger.names import name_key
-from projections import timeline
+from ledger.world import Edit
+from projections.rows import row_of
 
 RECENT = 10
 Choices = list[tuple[str, str]]  # each word, and what it means
@@ -120,7 +121,7 @@ def _values(desk: Desk, kind: str, typed: Sequence[str]) -> Choices:
     if kind == "KEY=VALUE":
         return [(f"{each.key}=", _(each.meaning)) for each in campaign.game.settings]
     if kind == "ENTRY":
-        story = campaign.story()
-        recent = timeline.as_played(story, max(1, story.as_of - RECENT + 1), story.as_of)
-        return [(str(each.entry.number), each.row(desk.viewer).text) for each in recent][::-1]
+        last, now = campaign.last, Edit(campaign.world)
+        recent = [*campaign.store.journal.entries(max(1, last - RECENT + 1), last)][::-1]
+        return [(str(each.number), row_of(desk.viewer, each, each.outcome, now).text) for each in recent]
     return []

@@ -34,7 +34,7 @@ class Output:
         return (f"{text}\n" for line in lines for text in laid_out(line, self.width, self.colour))
 
     def write(self, lines: Iterable[Line]) -> None:
-        self.stream.writelines(self._texts(lines))
+        self.stream.write("".join(self._texts(lines)))
 
     def page(self, lines: Iterable[Line]) -> None:
         """Through a pager, if it is longer than the terminal."""

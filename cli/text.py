@@ -11,6 +11,7 @@ import typer
 
 # Control codes, line separators, and the marks that reverse the direction of text.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_MAYBE_NOT_ONE_CELL = re.compile("[^\x00-\u02ff\u2000-\u20cf\u2190-\u22ff\u2500-\u259f]")
 _STYLES: dict[str, dict[str, Any]] = {
     "strong": {"bold": True},
     "quiet": {"dim": True},
@@ -44,11 +45,11 @@ Line = Sequence[str]  # its parts, side by side
 
 
 def plain(text: str) -> str:
-    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
+    return text if text.isprintable() else _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
 def cells(text: str) -> int:
-    if text.isascii():
+    if not _MAYBE_NOT_ONE_CELL.search(text):
         return len(text)
     wide = sum(unicodedata.east_asian_width(each) in "WF" for each in text)
     return len(text) + wide - sum(map(bool, map(unicodedata.combining, text)))
@@ -73,20 +74,19 @@ def _pattern(style: str) -> str:
 
 def laid_out(line: Line, width: int, colour: bool) -> Iterator[str]:
     """Wrapped lines hang under the first, so that no text can start a line like an entry."""
-    spans = [(plain(part), getattr(part, "style", "")) for part in line]
-    text = "".join([span[0] for span in spans]).rstrip()
+    text = plain("".join(line)).rstrip()
     pieces, hang = [text], ""
     if len(text) * 2 > width and cells(text) > width and not isinstance(line[-1], Verbatim):
         lead = len(text) - len(text.lstrip()) + 2
         if isinstance(line[-1], Hanging):
-            lead = len(text) - len(spans[-1][0].rstrip())
+            lead = len(text) - len(plain(line[-1]).rstrip())
         hang = " " * min(max(lead, 4 * text.startswith("#")), width // 2)
         room = width // 2 if cells(text) > len(text) else width
         pieces = _wrapped(text, max(room, len(hang) + 5), hang)
     start = 0
     for piece in pieces:
         end = start + len(piece.rstrip())
-        yield (hang if start else "") + (_painted(spans, start, end) if colour else piece.rstrip())
+        yield (hang if start else "") + (_painted(line, start, end) if colour else piece.rstrip())
         start += len(piece)
 
 
@@ -101,9 +101,10 @@ def _wrapped(text: str, width: int, hang: str) -> list[str]:
     return [text[start:end] for start, end in zip(starts, [*starts[1:], len(text)], strict=True)]
 
 
-def _painted(spans: list[tuple[str, str]], start: int, end: int) -> str:
+def _painted(line: Line, start: int, end: int) -> str:
     painted, offset = [], 0
-    for text, style in spans:
+    for part in line:
+        text, style = plain(part), getattr(part, "style", "")
         if shown := text[max(0, start - offset) : max(0, end - offset)]:
             painted.append(_pattern(style).format(shown))
         offset += len(text)

@@ -1,5 +1,6 @@
 """The project's own virtual environment, made and filled on first use."""
 
+import compileall
 import hashlib
 import os
 import subprocess
@@ -10,6 +11,12 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+
+
+def compile_packages() -> None:
+    """As an ordinary install does. Python may have been told not to keep bytecode by itself."""
+    for package in ("ledger", "projections", "cli"):
+        compileall.compile_dir(ROOT / package, quiet=2)
 
 
 def run_in_environment(arguments: list[str], extras: str = "", cwd: Path | None = None) -> int:
@@ -26,6 +33,7 @@ def run_in_environment(arguments: list[str], extras: str = "", cwd: Path | None 
             install, cwd=ROOT, stdin=subprocess.DEVNULL, stdout=sys.stderr
         ):
             return status
+        compile_packages()
         stamp.touch()
     if cwd:
         os.chdir(cwd)

@@ -3,6 +3,7 @@
 import hmac
 import random
 import secrets
+from functools import lru_cache
 from hashlib import sha256
 
 from ledger.dice.roll import Source
@@ -24,14 +25,26 @@ def player_stream(player: int, nonce: str) -> str:
     return f"player:{player}:{nonce}"
 
 
-def derive_face(seed: str, stream: str, counter: int, sides: int) -> int:
-    faces, attempt = faces_of(sides), 0
-    while True:
-        message = f"{stream}:{counter}:{attempt}".encode()
-        number = int.from_bytes(hmac.digest(seed.encode(), message, "sha256"))
-        if number < _DIGESTS - _DIGESTS % len(faces):  # the rest would favour the low faces
-            return faces[number % len(faces)]
-        attempt += 1
+@lru_cache(maxsize=256)
+def _fair_range(sides: int) -> tuple[range, int]:
+    """A die's faces, and the number from which a digest would favour the low ones."""
+    faces = faces_of(sides)
+    return faces, _DIGESTS - _DIGESTS % len(faces)
+
+
+@lru_cache(maxsize=8)
+def _keyed(seed: str) -> hmac.HMAC:
+    return hmac.new(seed.encode(), digestmod="sha256")
+
+
+def derive_face(seed: str, stream: str, counter: int, sides: int, attempt: int = 0) -> int:
+    faces, limit = _fair_range(sides)
+    mac = _keyed(seed).copy()
+    mac.update(f"{stream}:{counter}:{attempt}".encode())
+    number = int.from_bytes(mac.digest())
+    if number < limit:
+        return faces[number % len(faces)]
+    return derive_face(seed, stream, counter, sides, attempt + 1)
 
 
 class SeededDice:

@@ -8,7 +8,7 @@ from ledger.errors import Refused
 from ledger.language import _
 
 FATE = 0  # the `sides` of a Fate die
-OPERATIONS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.floordiv}
+OPERATIONS: dict[str, Callable[[int, int], int]] = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.floordiv}
 
 Draw = Callable[[int], int]  # sides -> face
 Live = list[tuple[int, int]]  # the dice that still count: (index in the throw, value)
@@ -101,8 +101,11 @@ class Dice(NamedTuple):
         return (value in self.successes) - (value in self.failures)
 
     def total(self, throw: Throw) -> int:
-        if self.number == 1 and not self.modifiers:
-            return self.score(throw.die(self.sides)[1])
+        if not self.modifiers and self.successes is None:
+            total = 0
+            for _die in range(self.number):
+                total += throw.die(self.sides)[1]
+            return total
         live = [throw.die(self.sides) for _die in range(self.number)]
         for modifier in self.modifiers:
             live = modifier.apply(live, self.sides, throw)
@@ -132,7 +135,7 @@ class Operation(NamedTuple):
         left, right = self.left.total(throw), self.right.total(throw)
         if self.symbol == "/" and right == 0:
             raise Refused(_("The expression divides by zero."), _("Change the divisor."))
-        return int(OPERATIONS[self.symbol](left, right))
+        return OPERATIONS[self.symbol](left, right)
 
 
 Term = Dice | Number | Variable | Operation

@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Iterable
+from functools import lru_cache
 
 from pydantic import TypeAdapter
 
@@ -28,6 +29,11 @@ def is_due(entry: Entry, world: World) -> bool:
 def dump(world: World) -> bytes:
     world.shelve()
     return zlib.compress(_WORLD.serializer.to_json(world, exclude_defaults=True), level=1)
+
+
+@lru_cache(maxsize=6)  # one command often starts from the same checkpoint several times
+def _read(state: bytes) -> World:
+    return _WORLD.validate_json(zlib.decompressobj().decompress(state, _LARGEST_STATE))
 
 
 class Checkpoints:
@@ -64,7 +70,7 @@ class Checkpoints:
         sql = "SELECT state FROM checkpoints WHERE line = ? AND entry = ?"
         state = self.database.value(sql, line, entry) or self.database.value(sql, PLAYED, entry)
         try:
-            return _WORLD.validate_json(zlib.decompressobj().decompress(state, _LARGEST_STATE))
+            return _read(state).copy()
         except (ValueError, TypeError, zlib.error) as error:
             raise Damaged(_("a checkpoint cannot be read")) from error
 

@@ -18,7 +18,6 @@ from cli.completing import completions
 from cli.desk import Desk
 from cli.output import Output
 from ledger import Campaign
-from ledger.dice.cup import Cup
 from ledger.dice.notation import parse
 from ledger.dice.seeds import OPEN, SeededDice, new_seed
 from ledger.store.codec import events_in
@@ -190,7 +189,7 @@ def dice(formulas: Sequence[str]) -> Result:
     def ours() -> None:
         parse.cache_clear()
         for text in formulas:
-            Cup(fresh=source).roll("roll", parse(text), {})
+            parse(text).throw(source.draw, {})
 
     def theirs() -> None:
         roller = d20.Roller()
