@@ -123,5 +123,7 @@ def _values(desk: Desk, kind: str, typed: Sequence[str]) -> Choices:
     if kind == "ENTRY":
         last, now = campaign.last, Edit(campaign.world)
         recent = [*campaign.store.journal.entries(max(1, last - RECENT + 1), last)][::-1]
-        return [(str(each.number), row_of(desk.viewer, each, each.outcome, now).text) for each in recent]
+        return [
+            (str(each.number), row_of(desk.viewer, each, each.outcome, now).text) for each in recent
+        ]
     return []

@@ -45,7 +45,9 @@ Line = Sequence[str]  # its parts, side by side
 
 
 def plain(text: str) -> str:
-    return text if text.isprintable() else _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
+    return (
+        text if text.isprintable() else _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
+    )
 
 
 def cells(text: str) -> int:

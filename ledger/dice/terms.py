@@ -8,7 +8,12 @@ from ledger.errors import Refused
 from ledger.language import _
 
 FATE = 0  # the `sides` of a Fate die
-OPERATIONS: dict[str, Callable[[int, int], int]] = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.floordiv}
+OPERATIONS: dict[str, Callable[[int, int], int]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": operator.floordiv,
+}
 
 Draw = Callable[[int], int]  # sides -> face
 Live = list[tuple[int, int]]  # the dice that still count: (index in the throw, value)

@@ -1,0 +1,36 @@
+"""Make docs/images/terminal.svg from the demo's real replies."""
+
+import io
+import tempfile
+from contextlib import closing
+from pathlib import Path
+
+from rich.console import Console
+from rich.text import Text
+
+from cli.demo import EVENINGS
+from cli.desk import Desk
+from cli.dispatch import execute
+from cli.output import Output
+from cli.words import split
+
+*scenes, (_narration, [correction]) = EVENINGS["saint-seiya"]
+console = Console(record=True, width=80, file=io.StringIO())
+with tempfile.TemporaryDirectory() as folder:
+    out = Output(io.StringIO())
+    out.colour = True
+    with closing(Desk(f"{folder}/campaign.db", out, out)) as desk:
+        for line in (line for _narration, lines in scenes for line in lines):
+            execute(desk, split(line))
+        for line in ("status", correction):
+            out.stream = replies = io.StringIO()
+            execute(desk, split(line))
+            console.print(
+                Text(f"$ campaign {line}", "bold"), Text.from_ansi(replies.getvalue()), sep="\n"
+            )
+
+# Rich's own template fetches a font from another host.
+picture = console.export_svg(title="campaign", unique_id="terminal", font_aspect_ratio=0.602)
+start, end = picture.index("@font-face"), picture.index(".terminal-matrix")
+picture = (picture[:start] + picture[end:]).replace("Fira Code,", "'DejaVu Sans Mono', Menlo,")
+Path(__file__).parents[1].joinpath("docs/images/terminal.svg").write_text(picture, encoding="utf-8")
