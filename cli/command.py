@@ -64,6 +64,9 @@ class Command:
         except BadOptionUsage as error:
             text = _("{what} lacks its value, or takes none.")
             raise self.wrong_usage(text.format(what=error.option_name)) from None
+        for name in (each.name for each in self._typer.params if extra and each.multiple):
+            if found.get(name):  # as in `--asset sword shield`
+                found[name], extra = [*found[name], *extra], []
         if extra:
             text = _("“{text}” is one word too many.")
             raise self.wrong_usage(text.format(text=_unshielded(extra[0])[:40]))

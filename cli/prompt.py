@@ -1,6 +1,7 @@
 """`campaign shell`: the same commands at a prompt."""
 
 import sys
+import textwrap
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -78,7 +79,9 @@ def bottom_bar(desk: Desk) -> str:
         f"{card.being.name} ({term(kind)})" for card in now.cards for kind in card.pending
     ]:
         head.append(_("Pending: {item}").format(item=", ".join(pending)))
-    return f"{plain(' · '.join(head))}\n{plain(' · '.join(party))}"
+    desk.out.measure()
+    cells = plain(" · ".join(each.replace(" ", "\xa0") for each in party))
+    return "\n".join([plain(" · ".join(head)), *textwrap.wrap(cells, desk.out.width, max_lines=4)])
 
 
 def _prompted(desk: Desk) -> Iterator[str]:

@@ -1,49 +1,67 @@
-"""`replay --step`: one entry to a screen, with everyone's gauges as they stood."""
+"""`replay --step`: one entry to a screen, above everyone's gauges as they stood."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from itertools import islice
 
-import typer
+from prompt_toolkit import ANSI, Application
+from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+from prompt_toolkit.layout import FormattedTextControl, Layout, Window
 
 from cli.desk import Desk
 from cli.show import rows
 from cli.show.status import screen
-from cli.text import Line, Styled
+from cli.text import Line, Styled, laid_out
 from ledger.language import _
 from projections.status import Status, cards_of
 from projections.timeline import Moment
 
-_BACK = ("\x1b[D", "\x1b[A", "\x1bOD", "\x1bOA", "àK", "àH", "b", "p", "\x7f")
-_QUIT = ("q", "\x1b")
-_CLEAR = "\x1b[H\x1b[2J"
+_MOVES = {
+    ("right", "down", "space", "enter", "n"): 1,
+    ("left", "up", "backspace", "b", "p"): -1,
+    ("pagedown",): 10,
+    ("pageup",): -10,
+    ("end",): 10**9,
+    ("home",): -(10**9),
+}
+
+
+class _Reel:
+    def __init__(self, desk: Desk, moments: Iterator[Moment]) -> None:
+        self.desk, self.position = desk, 0
+        self._coming = map(self._screen, moments)
+        self.screens: list[str] = []
+        self.move(0)
+
+    def move(self, steps: int) -> None:
+        wanted = max(0, self.position + steps)
+        self.screens += islice(self._coming, max(0, wanted + 1 - len(self.screens)))
+        self.position = min(wanted, len(self.screens) - 1)
+
+    def text(self, lines: list[Line]) -> str:
+        out = self.desk.out
+        return "\n".join(text for line in lines for text in laid_out(line, out.width, out.colour))
+
+    def _screen(self, moment: Moment) -> str:
+        desk, world, entry = self.desk, moment.edit.world, moment.entry
+        status = Status(entry.number, entry.session, world, cards_of(desk.viewer, world))
+        gauges = [*screen(status, desk.campaign.game, desk.out.width)][2:] if status.cards else []
+        return self.text([*rows.full(moment.row(desk.viewer)), [], *gauges])
 
 
 def step_through(desk: Desk, heading: Line, moments: Iterator[Moment]) -> None:
-    screens: list[list[Line]] = []
-    position = 0
-    while True:
-        if position == len(screens):
-            if moment := next(moments, None):
-                screens.append(_screen(desk, moment))
-            elif not screens:
-                return
-            else:
-                position -= 1
-                screens[position][-1] = [Styled(_("The end · ← back · q quit"), "quiet")]
-        desk.out.stream.write(_CLEAR)
-        desk.out.write([heading, [], *screens[position]])
-        desk.out.stream.flush()
-        try:
-            key = typer.getchar()
-        except EOFError:
-            return
-        if key in _QUIT:
-            return
-        position = max(0, position - 1) if key in _BACK else position + 1
+    reel, keys = _Reel(desk, moments), KeyBindings()
+    if not reel.screens:
+        return
 
+    def mover(steps: int) -> Callable[[KeyPressEvent], None]:
+        return lambda _event: reel.move(steps)
 
-def _screen(desk: Desk, moment: Moment) -> list[Line]:
-    world, entry = moment.edit.world, moment.entry
-    status = Status(entry.number, entry.session, world, cards_of(desk.viewer, world))
-    gauges = screen(status, desk.campaign.game, desk.out.width)
-    keys = [Styled(_("→ next · ← back · q quit"), "quiet")]
-    return [*gauges, [], *rows.full(moment.row(desk.viewer)), [], keys]
+    for names, steps in _MOVES.items():
+        for name in names:
+            keys.add(name)(mover(steps))
+    for name in ("q", "c-c", "c-d"):
+        keys.add(name)(lambda event: event.app.exit())
+    top = reel.text([[*heading, Styled(f"  {_('→ next · ← back · q quit')}", "quiet")]])
+    body = FormattedTextControl(lambda: ANSI(f"{top}\n\n{reel.screens[reel.position]}"))
+    window = Window(body, always_hide_cursor=True)
+    Application[None](Layout(window), key_bindings=keys, full_screen=True).run()

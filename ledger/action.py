@@ -68,6 +68,7 @@ class Action(BaseModel):
     example: ClassVar[str] = ""
     arguments: ClassVar[tuple[str, ...]] = ()  # the fields typed without an option's name
     correctable: ClassVar[bool] = True
+    backstage: ClassVar[bool] = False
     public: ClassVar[tuple[str, ...]] = ("note",)  # what players read of it, unless it is secret
 
     note: Text = Field(default="", description=N_("A remark to keep with the entry."))
@@ -76,6 +77,10 @@ class Action(BaseModel):
 
     def decide(self, turn: "Turn") -> None:
         raise NotImplementedError
+
+    def is_backstage(self) -> bool:
+        """Whether it only prepares someone, and so is secret if they are."""
+        return self.backstage
 
     def succeeded(self, rolls: list[Roll]) -> bool | None:
         """None for an action that is not judged."""

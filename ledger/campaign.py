@@ -20,6 +20,7 @@ from ledger.game import Game
 from ledger.games import game_named
 from ledger.language import _
 from ledger.lookup import identify
+from ledger.preparing import prepared
 from ledger.scribe import Recorded, Scribe
 from ledger.store import Location, Store, new_store, open_store
 from ledger.store.database import Damaged
@@ -109,7 +110,7 @@ class Campaign:
                 and isinstance(tip.outcome.action, EndSession)
             ):
                 raise Refused(_("Session {number} has already ended."), number=tip.session)
-            action = action.identified(lambda name, kind: identify(name, kind, world))
+            action = prepared(action, world)
             fresh = None if dice else self.scribe.dice(action.secret, stream)
             return self._append(action, Cup(given=dice, fresh=fresh))
 

@@ -31,7 +31,9 @@ def changes_of(edit: Edit, sheet_of: SheetOf) -> list[Change]:
             old, new = _flat(old), _flat(new)
             changes += [
                 Change(who, new["name"], field, old.get(field), new.get(field))
+                # A sheet that opens or closes to the players has not changed field by field.
                 for field in old | new
+                if (field in old and field in new) or old["npc"] == new["npc"]
                 if old.get(field) != new.get(field)
             ]
         elif sheet := old or new:

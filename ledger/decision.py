@@ -22,10 +22,12 @@ class Retired(Objection):
     pass
 
 
-def decide(world: World, action: Action, cup: Cup, entry: int) -> tuple[Outcome, Edit]:
+def decide(
+    world: World, action: Action, cup: Cup, entry: int, force: bool = False
+) -> tuple[Outcome, Edit]:
     """The events are applied to `world`, and the edit can revert them. A refusal leaves it be."""
     game = game_named(action.game if isinstance(action, Init) else world.game)
-    turn, named = Turn(world, game, cup, entry, action.force), action.named()
+    turn, named = Turn(world, game, cup, entry, force or action.force), action.named()
     try:
         for who in named:
             if not (being := world.get(who)) or being.retired:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from ledger.action import Action
 from ledger.being import Event
 from ledger.dice.roll import Roll
-from ledger.rules import Step
+from ledger.rules import OVERRULED, Step
 
 STREAM = "campaign"
 RECEIPT_DIGITS = 24  # 96 bits
@@ -25,7 +25,13 @@ class Outcome:
     events: list[Event] = field(default_factory=list)
     undone: bool = False
     tied_to: int | None = None  # the entry whose correction took this one back with it
+    forced_by: int | None = None  # the entry whose correction last made it need force, or not
     amendment: int | None = None  # the `amend` whose command this is
+
+    @property
+    def kept_by_force(self) -> bool:
+        """Whether it stands only because a correction overruled a refusal."""
+        return bool(self.forced_by) and (OVERRULED, {}) in self.steps and not self.action.force
 
     def involved(self) -> set[int]:
         """Every character and armour that it names, changes or cites."""

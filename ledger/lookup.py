@@ -1,5 +1,7 @@
 """From a typed name to a character or an armour. The ledger never guesses a target."""
 
+import re
+
 from ledger.action import Ref
 from ledger.being import Being
 from ledger.errors import Refused
@@ -40,10 +42,24 @@ def identify(name: Ref, kind: type[Being], *worlds: World) -> int:
     names = list(dict.fromkeys(each.name for each in in_play))
     if near := closest(name, names):
         hint = _("Did you mean {names}?")
+    elif re.match(r"\d|d\d", key):
+        hint = _("Put a text of several words in quotes, and join faces with commas: --dice 7,3")
     else:
         hint = _("In play: {names}.") if names else _("Add them first, with campaign add.")
     text = _("Nobody here is called “{name}”.")
     raise UnknownName(text, hint, name=name[:100], names=listed(near or names))
+
+
+def starting_with(start: str, kind: type[Being], world: World) -> list[int]:
+    """Everyone in play whom `Guard*` means."""
+    key, in_play = name_key(start), world.in_play()
+    if found := [
+        each.id
+        for each in in_play
+        if isinstance(each, kind) and name_key(each.name).startswith(key)
+    ]:
+        return found
+    raise UnknownName(_("No name in play starts with “{name}”."), name=start[:100])
 
 
 def listed(names: list[str]) -> str:

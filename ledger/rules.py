@@ -7,6 +7,9 @@ from typing import NamedTuple
 Step = tuple[str, dict[str, int | str]]
 
 
+OVERRULED = "overruled"  # the key of the step that `force` leaves
+
+
 class Rule(NamedTuple):
     """`says` is a template over the step's values and the action's fields.
 

@@ -65,6 +65,7 @@ _TERMS = {
     "ledger": N_("ledger dice"),
     "physical": N_("physical dice"),
     "imported": N_("imported dice"),
+    "amended": N_("faces given by the GM in a correction"),
     "stand-in": N_("stand-in dice"),
     # Kinds of entry, for when players may not read the rest
     "hit": N_("hit"),

@@ -15,7 +15,7 @@ from ledger.errors import Objection, Refused
 from ledger.language import N_, _
 from ledger.lookup import listed
 from ledger.names import closest, trait_key
-from ledger.rules import Rule, Setting, Step, rule
+from ledger.rules import OVERRULED, Rule, Setting, Step, rule
 from ledger.terms import term
 from ledger.typed import number
 from ledger.world import Edit, TimePassed, World
@@ -23,8 +23,8 @@ from ledger.world import Edit, TimePassed, World
 if TYPE_CHECKING:
     from ledger.game import Game
 
-OVERRULED = rule(
-    "overruled",
+_OVERRULING = rule(
+    OVERRULED,
     N_("GM's ruling: a refusal is overruled"),
     ruling=N_("With --force, the GM overrules a rule's refusal."),
 )
@@ -58,8 +58,8 @@ class Turn:
     def object(self, objection: Objection) -> None:
         if not self.force:
             raise objection
-        if (OVERRULED.key, {}) not in self.steps:
-            self.step(OVERRULED)
+        if (OVERRULED, {}) not in self.steps:
+            self.step(_OVERRULING)
 
     def setting(self, setting: Setting) -> int | str:
         return self.world.settings.get(setting.key, setting.default)

@@ -1,14 +1,17 @@
 """Copying entries, and making the derived data again from them."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from itertools import islice
 
 from ledger.corrections.story import Story
+from ledger.entry import Entry
 from ledger.importing import Progress
 from ledger.scribe import derive
 from ledger.store import Store
 from ledger.store.checkpoints import CORRECTED, dump
-from ledger.store.codec import unreadable
+from ledger.store.codec import read_entry, unreadable
+from ledger.store.database import Damaged
 from ledger.store.journal import PAGE, Row
 from ledger.world import World
 
@@ -20,25 +23,39 @@ def append_all(store: Store, rows: Iterable[Row]) -> None:
         store.journal.append_rows(page)
 
 
-def rebuild(store: Store, progress: Progress | None = None) -> int:
-    """Throw away every checkpoint and index and derive them again. Returns the entries read."""
+def rebuild(store: Store, progress: Progress | None = None, *, strict: bool = True) -> int:
+    """Throw away every checkpoint and index and derive them again. Returns the entries read.
+
+    Unless `strict`, what cannot be read is passed over, for a verification to report.
+    """
+    passed_over = () if strict else (Damaged,)
     with store.database.transaction():
         last, world, session = store.journal.last(), World(), 0
         store.reset_derived()
-        for entry in store.journal.entries(1, last):
-            try:
-                world.fold(entry.outcome.events)
-                derive(store, entry, world, session)
-            except (LookupError, ValueError, TypeError) as error:
-                raise unreadable(entry.number) from error
-            session = entry.session
+        for number, _kind, stored in store.journal.rows(1, last):
+            with suppress(*passed_over):
+                session = _derive(store, read_entry(number, stored), world, session)
             if progress:
-                progress(entry.number, last)
-        if reach := store.indexes.furthest_reach(1, last):
-            story = Story(store, last)
-            world = story.world_at(reach - 1)
-            for checkpoint in store.checkpoints.between(reach, last):
-                story.fold(world, reach, checkpoint)
-                store.checkpoints.save(CORRECTED, [(checkpoint, dump(world))])
-                reach = checkpoint + 1
+                progress(number, last)
+        with suppress(*passed_over):
+            _derive_corrected(store, last)
     return last
+
+
+def _derive(store: Store, entry: Entry, world: World, previous_session: int) -> int:
+    try:
+        world.fold(entry.outcome.events)
+        derive(store, entry, world, previous_session)
+    except (LookupError, ValueError, TypeError, AttributeError, OverflowError) as error:
+        raise unreadable(entry.number) from error
+    return entry.session
+
+
+def _derive_corrected(store: Store, last: int) -> None:
+    if reach := store.indexes.furthest_reach(1, last):
+        story = Story(store, last)
+        world = story.world_at(reach - 1)
+        for checkpoint in store.checkpoints.between(reach, last):
+            story.fold(world, reach, checkpoint)
+            store.checkpoints.save(CORRECTED, [(checkpoint, dump(world))])
+            reach = checkpoint + 1

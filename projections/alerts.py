@@ -56,6 +56,9 @@ def reminders(changes: list[Change], edit: Edit) -> list[str]:
         if being := edit.world.get(who):
             new = [kind for kind in being.pending if not before or kind not in before.pending]
             lines += [_("Pending: {item}").format(item=pending(being, kind)) for kind in new]
+            gone = [kind for kind in before.pending if kind not in being.pending] if before else []
+            text = _("No longer pending: {name}, {item}")
+            lines += [text.format(name=being.name, item=term(kind)) for kind in gone]
             if before and "hidden" in before.mask and "hidden" not in being.mask:
                 lines.append(_("The players now know of {name}").format(name=being.name))
     return lines

@@ -1,7 +1,7 @@
 """Copies of a campaign. None appears until it has been verified, and none replaces anything."""
 
 from collections.abc import Iterable
-from contextlib import closing, suppress
+from contextlib import closing
 from itertools import islice
 from pathlib import Path
 
@@ -12,7 +12,6 @@ from ledger.files import new_file
 from ledger.importing import Progress
 from ledger.language import _
 from ledger.store import Location, Store, new_store, open_store
-from ledger.store.database import Damaged
 from ledger.store.indexes import SEAL
 from ledger.store.journal import Row
 from ledger.store.sqlite import SQLite
@@ -36,8 +35,7 @@ class Unsound(Refused):
 
 def _fill(copy: Store, rows: Iterable[Row], progress: Progress | None) -> int:
     append_all(copy, rows)
-    with suppress(Damaged):  # the same fault is met, and named, just below
-        rebuild(copy)
+    rebuild(copy, strict=False)
     if (report := verify(copy, (), progress)).problems:
         raise Unsound(report)
     return report.entries
@@ -58,12 +56,16 @@ def restore(export: Export, location: Location, progress: Progress | None = None
     if export.heading.players or export.heading.first > 1:
         hint = _("Export it again, without --players or --session.")
         raise Refused(_("This export holds only part of the campaign."), hint)
-    with new_store(location) as copy:
-        entries = _fill(copy, export.rows(), progress)
-        export.report_faults(report := Report())
-        if report.problems:
-            raise Unsound(report)
-        Campaign(copy).reseed()
+    try:
+        with new_store(location) as copy:
+            entries = _fill(copy, export.rows(), progress)
+            export.report_faults(report := Report())
+            if report.problems:
+                raise Unsound(report)
+            Campaign(copy).reseed()
+    except Unsound as refusal:
+        refusal.hint = _("Make one with campaign export --format jsonl.")
+        raise
     return entries
 
 

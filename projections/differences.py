@@ -38,7 +38,11 @@ def in_words(name: str, field: str, was: object, now: object) -> str:
         return _movement(name, term(field), int(str(was or 0)), int(str(now or 0)))
     if field == "pending" or was is None or now is None:
         return ""
-    what = term(field) if name else _("total")
+    what = (
+        f"{name} {term(field)}"
+        if name
+        else f"{role_name(field.removeprefix('total '))} {_('total')}"
+    )
     return _("{what} {now} instead of {was}").format(
         what=what, was=term(str(was)), now=term(str(now))
     )

@@ -115,7 +115,9 @@ def stats(
             roller, who, viewer
         ):
             continue
-        result.sources[roll.source] += len(roll.dice)
+        result.sources["amended" if roll.correction and not roll.stream else roll.source] += len(
+            roll.dice
+        )
         for sides, face in zip(roll.sides, roll.dice, strict=False):
             seen[roller, entry.session, sides, face, roll.under, undone] += 1
         if len(seen) > 50_000:

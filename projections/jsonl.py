@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from pydantic import BaseModel
+from pydantic import BaseModel, PositiveInt
 from pydantic_core import from_json
 
 from ledger.corrections.story import Story
@@ -22,9 +22,9 @@ MARK = b'"campaign_ledger"'
 
 
 class Heading(BaseModel):
-    campaign_ledger: int  # the format
+    campaign_ledger: PositiveInt  # the format
     players: bool
-    first: int
+    first: PositiveInt
     last: int
     # Where the record stood just before `first`.
     previous: str
@@ -64,7 +64,7 @@ def export_lines(story: Story, span: range, players: bool) -> Iterator[str]:
 
 def is_export(path: Path) -> bool:
     with path.open("rb") as file:
-        return MARK in file.readline(4096)
+        return MARK in file.read(500)
 
 
 class Export:

@@ -14,7 +14,7 @@ from ledger.dice.roll import Roll
 from ledger.dice.terms import Expression
 from ledger.errors import Refused
 from ledger.language import _
-from ledger.lookup import identify
+from ledger.preparing import prepared
 from projections.chances import TooManyOutcomes, distribution
 from projections.viewer import Viewer
 
@@ -71,7 +71,7 @@ def odds(viewer: Viewer, action: Action) -> Odds:
     if not action.correctable:
         raise Refused(_("The start and the end of a session have no odds."))
     world, entry = campaign.world.copy(), campaign.last + 1
-    action = action.identified(lambda name, kind: identify(name, kind, world))
+    action = prepared(action, world)
     chances: dict[str, Fraction] = defaultdict(Fraction)
     found: dict[str, Possibility] = {}
     for _path in range(MAX_PATHS):

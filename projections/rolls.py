@@ -9,7 +9,7 @@ from ledger.terms import term
 
 
 def role_name(role: str) -> str:
-    word, _space, number = role.partition(" ")
+    word, _space, number = role.partition(" #")[0].partition(" ")
     return f"{term(word)} {number}".strip()
 
 

@@ -3,25 +3,20 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from ledger import secrecy
-from ledger.action import references
 from ledger.actions.corrections import Amend, Correction, Insert
 from ledger.actions.imports import ImportedRoll
 from ledger.changes import Change
 from ledger.dice.roll import Roll
 from ledger.entry import Entry, Outcome
 from ledger.language import _
-from ledger.masks import public_name
-from ledger.rules import RULES
 from ledger.scribe import Recorded
 from ledger.store.codec import read_outcome
-from ledger.terms import term
 from ledger.world import Edit
 from projections import alerts, rolls
 from projections.change_lines import ChangeLine, change_lines
+from projections.telling import told
 from projections.undo import Consequence, Fate, consequences, count_consequences
 from projections.viewer import Viewer
-from projections.wording import sentence
 
 MOST_CONSEQUENCES = 8
 
@@ -81,7 +76,7 @@ def row_of(viewer: Viewer, entry: Entry, outcome: Outcome, edit: Edit) -> Row:
         row.text = _("Something happens in secret")
         return row
     row.kind, row.secret = action.verb(), action.secret
-    row.text, row.arithmetic = _told(viewer, outcome, edit, entry.session)
+    row.text, row.arithmetic = told(viewer, outcome, edit, entry.session)
     if isinstance(action, Correction):
         outcome = _add_correction(viewer, row, entry, action, edit)
     if not (viewer.players and outcome.action.secret):
@@ -101,49 +96,12 @@ def _roller(viewer: Viewer, outcome: Outcome, roll: Roll, edit: Edit) -> str | N
     return None if roll.by is None else viewer.name(edit.find(roll.by))
 
 
-def _told(viewer: Viewer, outcome: Outcome, edit: Edit, session: int) -> tuple[str, list[str]]:
-    """The headline, and the rest of the arithmetic."""
-
-    def name_of(who: int) -> str:
-        return viewer.name(edit.find(who))
-
-    action, fields = outcome.action, vars(outcome.action)
-    if not viewer.reads(outcome, edit):
-        if not isinstance(action, Correction):
-            return _veiled(outcome, edit), []
-        fields = secrecy.public_fields(action)
-    fields = fields | {"session": session}
-    headlines: list[str] = []
-    arithmetic: list[str] = []
-    for step in outcome.steps:
-        if said := sentence(step, fields, name_of):
-            (headlines if RULES[step[0]].headline else arithmetic).append(said)
-    return "; ".join(headlines) or term(action.verb()), arithmetic
-
-
-def _veiled(outcome: Outcome, edit: Edit) -> str:
-    if outcome.action.secret:
-        return _("Something happens in secret")
-    kind = term(outcome.action.verb())
-    kind = kind[:1].upper() + kind[1:]
-    action = outcome.action
-    fields = sorted(
-        references(type(action)), key=lambda field: field not in ("by", "paid_by", "smith")
-    )
-    groups = [getattr(action, field) for field in fields]
-    groups = [each if isinstance(each, list) else [each] for each in groups if each]
-    if action.verb().startswith("add-"):
-        groups = [[who for who in sorted(outcome.involved()) if who // 1000 == outcome.entry]]
-    names = " → ".join(", ".join(public_name(edit.find(who)) for who in group) for group in groups)
-    return _("{what}: {result}").format(what=kind, result=names) if names else kind
-
-
 def _add_correction(
     viewer: Viewer, row: Row, entry: Entry, action: Correction, edit: Edit
 ) -> Outcome:
     """Fill in what a correction did, and return the new version of its subject."""
     subject = read_outcome(entry.revisions[0])
-    text, arithmetic = _told(viewer, subject, edit, entry.session)
+    text, arithmetic = told(viewer, subject, edit, entry.session)
     row.corrects, row.note = action.entry, action.reason
     if isinstance(action, Amend | Insert):
         row.arithmetic = arithmetic
@@ -151,6 +109,13 @@ def _add_correction(
         text = _("#{entry} now reads “{text}”").format(entry=subject.entry, text=text)
     row.text = _("{what}: {result}").format(what=row.text, result=text)
     row.consequences = list(consequences(viewer, entry, edit, MOST_CONSEQUENCES))
+    if (
+        isinstance(action, Amend)
+        and action.secret
+        and not viewer.campaign.entry(action.entry).outcome.action.secret
+    ):
+        text = _("#{entry} was open: players may have seen it, and their jsonl export keeps it")
+        row.reminders.append(text.format(entry=action.entry))
     if not viewer.players:
         row.more_consequences = count_consequences(entry) - len(row.consequences)
     return subject

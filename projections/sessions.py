@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from ledger.actions.corrections import CORRECTED
 from ledger.actions.imports import ImportedRoll
-from ledger.actions.sessions import EndSession, StartSession
+from ledger.actions.sessions import StartSession
 from ledger.corrections.story import Story
 from ledger.errors import Refused
 from ledger.language import _
@@ -16,7 +16,6 @@ class Session(NamedTuple):
     title: str
     entries: range
     time: str
-    ended: bool
 
     def heading(self) -> str:
         parts = (_("Session {number}").format(number=self.number), self.title, real_time(self.time))
@@ -49,7 +48,6 @@ def session_numbered(story: Story, number: int | None = None) -> Session:
         title=action.title if isinstance(action, StartSession) else "",
         entries=range(first, stop),
         time=(isinstance(action, ImportedRoll) and action.time) or opening.time,
-        ended=journal.page(stop - 1, stop - 1)[0][1] == EndSession.kind,
     )
 
 

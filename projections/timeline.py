@@ -45,6 +45,8 @@ def as_played(story: Story, first: int, last: int, sieve: Sieve | None = None) -
                 continue
             entry = read_entry(number, stored)
             fate = fate_of(story, entry.outcome, revisions.get(number, []))
+            if (fate.amended_by or fate.undone_by) and story.version(number).action.secret:
+                entry.outcome.action = entry.outcome.action.model_copy(update={"secret": True})
             yield Moment(entry, entry.outcome, Edit(world, entry.outcome.events), fate)
 
 

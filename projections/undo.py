@@ -75,11 +75,15 @@ def _difference(viewer: Viewer, old: Outcome, new: Outcome, edit: Edit) -> str:
     if old.undone != new.undone:
         text = _("{kind} taken back too") if new.undone else _("{kind} brought back too")
         return text.format(kind=kind)
-    parts = [_("kept as the GM's ruling")] if new.action.force != old.action.force else []
-    for (who, field), (was, now) in differences(old, new).items():
-        name = viewer.name(edit.find(who)) if who else ""
-        parts += filter(None, [in_words(name, field, was, now)])
-    return "; ".join(parts) or _("its outcome changes")
+    parts = [_("kept as the GM's ruling")] if new.kept_by_force > old.kept_by_force else []
+    parts += [_("no longer needs the GM's ruling")] if new.kept_by_force < old.kept_by_force else []
+    found = [
+        (viewer.name(edit.find(who)) if who else "", field, *pair)
+        for (who, field), pair in differences(old, new).items()
+    ]
+    parts += filter(None, (in_words(*each) for each in found))
+    lesser = (f"{name} {term(field)}".strip() for name, field, _was, _now in found)
+    return _("; ").join(parts) or _("another outcome for {what}").format(what=", ".join(lesser))
 
 
 def fate_in_words(fate: Fate) -> str:

@@ -66,7 +66,7 @@ def _broken_link(story: Story, origins: set[int], receipts: Sequence[Receipt]) -
         spans = [(max(1, min(sealed, *pinned)), min(max(pinned), story.as_of))]
     for first, last in spans:
         for entry, text in verify_chain(story.store, first, last, receipts).problems:
-            return f"#{entry}: {text}"
+            return _("#{entry}: ").format(entry=entry) + text
     return ""
 
 

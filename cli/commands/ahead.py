@@ -1,5 +1,6 @@
 """odds and forecast."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 from cli.catalogue import action_named
@@ -8,6 +9,7 @@ from cli.commands.options import Name, Words
 from cli.desk import Desk
 from cli.grammar import request_from
 from cli.text import Hanging, Line, Styled
+from ledger.changes import Change
 from ledger.errors import Refused
 from ledger.language import N_, _
 from ledger.terms import term
@@ -41,6 +43,13 @@ def _odds_lines(found: Odds) -> Iterator[Line]:
     if all(each.total is not None for each in found.outcomes):
         mean = sum((each.total or 0) * each.probability for each in found.outcomes)
         yield [_("Mean total: {mean}").format(mean=decimal(f"{mean:.2f}"))]
+    for (name, condition), chance in _conditions(found).items():
+        yield [
+            Styled(
+                _("{what}: {result}").format(what=f"{name} {condition}", result=percent(chance)),
+                "strong",
+            )
+        ]
     most = max(each.probability for each in found.outcomes)
     for each in found.outcomes:
         if each.probability >= min(RARE, most / 10):
@@ -56,13 +65,30 @@ def _odds_lines(found: Odds) -> Iterator[Line]:
         yield [Styled(f"{percent(rare):>8} {_('all the rarer outcomes')}", "quiet")]
 
 
+def _condition(possibility: Possibility, change: Change) -> str:
+    armour = any(
+        each.who == change.who and each.field == "structure" for each in possibility.changes
+    )
+    return term(change.after, armour=armour)
+
+
+def _conditions(found: Odds) -> dict[tuple[str, str], float]:
+    chances: dict[tuple[str, str], float] = defaultdict(float)
+    for each in found.outcomes:
+        for change in each.changes:
+            if change.field == "condition":
+                chances[change.name, _condition(each, change)] += each.probability
+    return chances
+
+
 def _outcome(possibility: Possibility) -> str:
     parts = [] if possibility.total is None else [str(possibility.total)]
     if possibility.success is not None:
         parts.append(term("success" if possibility.success else "failure"))
-    for who, name, field, before, after in possibility.changes:
+    for change in possibility.changes:
+        who, name, field, before, after = change
         if field == "condition":
-            parts.append(f"{name} {shown(field, after)}")
+            parts.append(f"{name} {_condition(possibility, change)}")
         elif who:
             parts.append(f"{name} {term(field)} {shown(field, before)} → {shown(field, after)}")
         else:

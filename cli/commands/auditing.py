@@ -31,6 +31,11 @@ def _lines(case: CaseFile) -> Iterator[Line]:
     row, groups = case.explanation.row, facts_of(case)
     width = widest([label for facts in groups for label, _value in facts])
     yield rows.headline(row)
+    yield [
+        Styled(_("Verdict: "), "strong"),
+        Styled(case.verdict.text, _STYLES.get(case.verdict.kind, "wary")),
+    ]
+    yield []
     for facts in groups:
         for label, value in facts:
             yield [rows.INDENT, Styled(padded(label, width), "quiet"), "  ", Hanging(value)]
@@ -47,7 +52,3 @@ def _lines(case: CaseFile) -> Iterator[Line]:
             yield [Styled(title, "strong")]
             yield from (line for other in others for line in rows.brief(other))
             yield []
-    yield [
-        Styled(_("Verdict: "), "strong"),
-        Styled(case.verdict.text, _STYLES.get(case.verdict.kind, "wary")),
-    ]

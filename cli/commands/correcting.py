@@ -5,7 +5,7 @@ from functools import partial
 from typing import Annotated
 
 from cli.catalogue import action_named
-from cli.command import WrongUsage, command, flag, option
+from cli.command import command, flag, option
 from cli.commands.options import Entry, Words
 from cli.commands.recording import reply
 from cli.desk import Desk
@@ -58,12 +58,12 @@ def _rewrite(verb: str) -> Callable[..., None]:
         dry_run: DryRun = False,
         all: All = False,
     ) -> None:
-        if late := next(
-            (each for each in words if each in ("--reason", "--cascade", "--all")), None
-        ):
-            hint = _("Write: campaign {verb} {option} … {entry} COMMAND")
-            text = _("{option} goes before the entry's number.")
-            raise WrongUsage(text, hint, verb=verb, option=late, entry=entry)
+        # Three of its options are no command's, so they may come last too
+        cascade, all = cascade or "--cascade" in words, all or "--all" in words
+        words = [word for word in words if word not in ("--cascade", "--all")]
+        if "--reason" in words[:-1]:
+            del words[at := words.index("--reason")]
+            reason = words.pop(at)
         action, dice, preview = request_from(*action_named(desk, words))
         method = desk.campaign.amend if verb == "amend" else desk.campaign.insert
         attempt = partial(

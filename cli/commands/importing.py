@@ -12,6 +12,7 @@ from cli.text import Hanging, Line, Styled
 from ledger import Campaign
 from ledger.action import MAX_NAME
 from ledger.actions.imports import Import
+from ledger.errors import Refused
 from ledger.importing import Progress, import_rolls
 from ledger.language import N_, _, ngettext
 from ledger.scribe import Recorded
@@ -44,6 +45,9 @@ def import_(
     ] = False,
 ) -> None:
     path = Path(file)
+    if path.is_file() and not path.stat().st_size:
+        hint = _("From version 11, Foundry leaves messages.db empty: export its messages as JSON.")
+        raise Refused(_("{path} is empty."), hint if path.suffix == ".db" else "", path=path)
     with desk.errors.progress(_("Importing")) as progress:
         if path.is_file() and is_export(path):
             entries = restore(Export(path), desk.location, progress)

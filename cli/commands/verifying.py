@@ -28,7 +28,7 @@ def verify(
     with desk.errors.progress(_("Verifying")) as progress:
         if not file:
             report = verify_store(desk.campaign.store, receipts, progress, location=desk.location)
-        elif not is_url(file) and is_export(Path(file)):
+        elif not is_url(file) and (file.endswith(".jsonl") or is_export(Path(file))):
             report = verify_export(Path(file), receipts, progress)
         else:
             with closing(open_store(file)) as store:

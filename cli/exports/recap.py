@@ -23,6 +23,8 @@ _ONLY_IF_GRAVE = ("secret", "imported-roll")
 
 def export(viewer: Viewer, story: Story, span: range) -> Iterator[str]:
     yield f"# {_text(viewer.campaign.world.title)}\n"
+    if not viewer.players:
+        yield f"\n*{_text(_('The GM’s copy, with secrets. Export with --players to post it.'))}*\n"
     first, last = (story.store.journal.header(number).session for number in (span[0], span[-1]))
     for number in range(first, last + 1):
         session = session_numbered(story, number)
@@ -54,7 +56,8 @@ def _turning_points(viewer: Viewer, story: Story, session: Session) -> Iterator[
         if day != (now := game_time(row.clock)):
             yield f"\n**{now[:1].upper()}{now[1:]}**\n\n"
             day = now
-        parts = [_text(row.text), *(f"**{_text(each)}**" for each in row.call_outs)]
+        mark = f"\\[{_('secret')}\\] " if row.secret and not viewer.players else ""
+        parts = [mark + _text(row.text), *(f"**{_text(each)}**" for each in row.call_outs)]
         parts += [f"*{_text(row.note.strip())}*"] if row.note.strip() else []
         yield f"- \\#{row.entry} {' · '.join(parts)}\n"
     if day is None:
@@ -66,7 +69,14 @@ def _turning_points(viewer: Viewer, story: Story, session: Session) -> Iterator[
 def _ending(viewer: Viewer, story: Story, session: Session) -> Iterator[str]:
     if cards := cards_of(viewer, story.world_at(session.entries[-1])):
         yield f"\n### {_('How everyone ended')}\n\n"
-    for being, sheet, gauge, pending in cards:
+    if unremarkable := [
+        each
+        for each in cards
+        if each.being.npc and not each.gauge and each.sheet["condition"] == "active"
+    ]:
+        names = ", ".join(each.sheet["name"] for each in unremarkable)
+        yield f"- {_text(names)} · {term('active')}\n"
+    for being, sheet, gauge, pending in (each for each in cards if each not in unremarkable):
         facts = [f"{term(gauge.label)} {gauge.value}/{gauge.maximum}"] if gauge else []
         facts.append(term(sheet["condition"], armour=isinstance(being, Armour)))
         facts += [f"{term('penalty')} {sheet['penalty']}"] if sheet.get("penalty") else []

@@ -29,6 +29,8 @@ def reading(card: Card) -> str:
 def _remarks(card: Card) -> str:
     sheet, armour = card.sheet, isinstance(card.being, Armour)
     remarks = [term("structure")] if "laws" in sheet else []
+    if "hidden" in card.being.mask:
+        remarks.append(_("hidden from players"))
     if sheet.get("penalty"):
         remarks.append(f"{term('penalty')} {sheet['penalty']}")
     if armour:
@@ -37,7 +39,8 @@ def _remarks(card: Card) -> str:
         remarks += [] if worn else [term(sheet["place"])]
         remarks.append(f"{term('protection')} {f'{given}/' if worn and given != own else ''}{own}")
     if "laws" in sheet:
-        remarks.append(f"{term('laws')} {shown('laws', sheet['laws'])}")
+        bound = _("bound by Laws {laws}") if sheet["laws"] else _("free of the Laws")
+        remarks.append(bound.format(laws=shown("laws", sheet["laws"])))
     if sheet.get("xp"):
         remarks.append(f"{sheet['xp']} {term('xp')}")
     return " · ".join(remarks)
@@ -78,7 +81,7 @@ def _crowd(cards: list[Card], everyone: list[Card], width: int) -> Iterator[Line
     wounded, full_rows = [], []
     for card in cards:
         being, gauge = card.being, card.gauge
-        if isinstance(being, Armour) or being.armour or not gauge:
+        if isinstance(being, Armour) or being.armour or "hidden" in being.mask or not gauge:
             full_rows.append(card)
         elif being.condition != "active":
             lists.setdefault(term(being.condition), []).append(f"{being.name}\xa0{gauge.value}")

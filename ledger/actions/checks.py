@@ -14,6 +14,10 @@ def adjustments(bonus: int, malus: int) -> dict[str, int]:
     return {key: value for key, value in (("(bonus)", bonus), ("(malus)", -malus)) if value}
 
 
+def wounded(character: Character | None) -> dict[str, int]:
+    return {"(wounds)": character.penalty} if character and character.penalty else {}
+
+
 def verdict(roll: Roll) -> str:
     return "success" if roll.success else "failure"
 

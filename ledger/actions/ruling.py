@@ -48,6 +48,9 @@ class Ruling(Action):
                 fields[index] = f"wearer=#{find(wearer, Character)}"
         return super().identified(find).model_copy(update={"fields": fields})
 
+    def is_backstage(self) -> bool:
+        return bool(self.fields)
+
     def named(self) -> list[int]:
         wearers = [each.removeprefix("wearer=#") for each in self.fields]
         return super().named() + [int(each) for each in wearers if each.isdecimal()]

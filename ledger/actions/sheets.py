@@ -43,6 +43,7 @@ def identity(turn: Turn, index: int = 0) -> int:
 
 class AddCharacter(Action):
     kind = "add-character"
+    backstage = True
     summary = N_("Add a character, or a crowd of them.")
     example = "add character Aethys --life 900 resistance=100"
     arguments = ("name", "traits")
@@ -117,6 +118,7 @@ def _last_numbered(world: World, stem: str, count: int) -> int:
 
 class SetTraits(Action):
     kind = "set"
+    backstage = True
     summary = N_("Edit a sheet: traits, max_life and xp. Use += and -= to add or take away.")
     example = "set Aethys vigueur=8 xp+=5"
     arguments = ("name", "changes")
@@ -131,6 +133,7 @@ class SetTraits(Action):
 
 class Rename(Action):
     kind = "rename"
+    backstage = True
     summary = N_("Give a character or an armour another name.")
     example = "rename Garde1 Cassios"
     arguments = ("name", "new")
@@ -146,6 +149,7 @@ class Rename(Action):
 
 class Retire(Action):
     kind = "retire"
+    backstage = True
     summary = N_("Take characters or armours out of play. They stay in the history.")
     example = "retire Garde1 Garde2"
     arguments = ("names",)

@@ -30,7 +30,7 @@ def differences(old: Outcome, new: Outcome) -> dict[tuple[int, str], tuple[objec
 
 
 def importance(old: Outcome, new: Outcome) -> int:
-    if (old.undone, old.action.force) != (new.undone, new.action.force):
+    if (old.undone, old.kept_by_force) != (new.undone, new.kept_by_force):
         return DECISIVE
     values = {value for pair in differences(old, new).values() for value in pair}
     if values & {

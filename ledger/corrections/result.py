@@ -14,6 +14,7 @@ from ledger.entry import Lines, Outcome
 from ledger.errors import Objection, Refused
 from ledger.language import _, ngettext
 from ledger.store.codec import write_outcome
+from ledger.terms import term
 from ledger.world import SettingsChanged, TimePassed, World
 
 
@@ -36,7 +37,9 @@ class LaterEntriesImpossible(Refused):
         self.might_be_forced = isinstance(impossible[0][1], Objection)
         self.can_be_forced = False
         self.details = [
-            f"#{outcome.entry} {outcome.action.verb()}: {refusal.text}"
+            _("{what}: {result}").format(
+                what=f"#{outcome.entry} {term(outcome.action.verb())}", result=refusal.text
+            )
             for outcome, refusal in impossible
         ]
 
@@ -48,6 +51,8 @@ def work_out(story: Story, plan: Plan, present: World) -> Result:
         raise LaterEntriesImpossible(rework.impossible)
     subject, correction = rework.subject, plan.correction
     assert subject, "the story holds every entry that can be corrected"
+    if subject.action.secret:  # it may only have turned out to be, once its names were read
+        correction = correction.model_copy(update={"secret": True})
     noticed = rework.revised[DECISIVE] + rework.revised[NOTICEABLE]
     outcome = Outcome(plan.number, correction, rework.rules)
     outcome.steps = [(CORRECTED[correction.kind].key, {"consequences": len(noticed)})]

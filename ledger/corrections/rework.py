@@ -11,9 +11,9 @@ from ledger.corrections.story import Slot, Story
 from ledger.decision import decide
 from ledger.dice.cup import Cup
 from ledger.entry import Lines, Outcome
-from ledger.errors import Objection, Refused
+from ledger.errors import Refused
 from ledger.games import game_named
-from ledger.lookup import identify
+from ledger.preparing import prepared
 from ledger.store.checkpoints import dump
 from ledger.store.codec import events_in, read_outcome, write_outcome
 from ledger.world import World
@@ -72,9 +72,7 @@ class Rework:
             return subject
         if not self.plan.cup:
             return self._decide(subject)
-        action = subject.action.identified(
-            lambda name, kind: identify(name, kind, self.present, self.new)
-        )
+        action = prepared(subject.action, self.present, self.new)
         if self.plan.correction.force:
             action = action.model_copy(update={"force": True})
         decided, _edit = decide(self.new, action, self.plan.cup, subject.entry)
@@ -99,14 +97,14 @@ class Rework:
         return outcome if unchanged else decided
 
     def _decide(self, outcome: Outcome) -> Outcome:
-        try:
-            decided, _edit = decide(self.new, outcome.action, Cup(outcome.rolls), outcome.entry)
-        except Objection:
-            if not self.plan.correction.force:
-                raise
-            forced = outcome.action.model_copy(update={"force": True})
-            decided, _edit = decide(self.new, forced, Cup(outcome.rolls), outcome.entry)
+        plan = self.plan
+        redone = isinstance(plan.correction, Redo) and outcome.forced_by == plan.toggled
+        force = plan.correction.force or outcome.kept_by_force or redone
+        decided, _edit = decide(self.new, outcome.action, Cup(outcome.rolls), outcome.entry, force)
         decided.tied_to, decided.amendment = outcome.tied_to, outcome.amendment
+        decided.forced_by = plan.toggled
+        if decided.kept_by_force == outcome.kept_by_force:
+            decided.forced_by = outcome.forced_by
         return decided
 
     def _keeps_its_outcome(self, outcome: Outcome) -> bool:

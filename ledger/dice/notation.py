@@ -99,6 +99,8 @@ class _Parser:
         if not (found := _ATOM.match(self.text, start)):
             raise self.refuse(_("a number, a die or a @trait is expected"))
         self.position = found.end()
+        if found["number"] and self.text[self.position : self.position + 1] in ("d", "D"):
+            raise self.refuse(_("this die lacks its number of sides"))
         if found["number"]:
             return Number(int(found["number"]))
         if found["variable"]:

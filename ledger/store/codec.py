@@ -40,6 +40,7 @@ class _Details:
     steps: list[Step] = field(default_factory=list)
     undone: bool = False
     tied_to: int | None = None
+    forced_by: int | None = None
     amendment: int | None = None
 
 
@@ -60,6 +61,7 @@ def write_outcome(outcome: Outcome) -> Lines:
         steps=outcome.steps,
         undone=outcome.undone,
         tied_to=outcome.tied_to,
+        forced_by=outcome.forced_by,
         amendment=outcome.amendment,
     )
     return (
@@ -85,7 +87,7 @@ def read_outcome(lines: Lines, events: list[Event] | None = None) -> Outcome:
     events = events or events_in(stored.entry, lines[1])
     return Outcome(
         *(stored.entry, action, stored.rules, stored.rolls, stored.steps, events),
-        *(stored.undone, stored.tied_to, stored.amendment),
+        *(stored.undone, stored.tied_to, stored.forced_by, stored.amendment),
     )
 
 

@@ -1,5 +1,6 @@
 """An entry on the page."""
 
+from ledger.actions.sessions import EndSession, Init, Reseed, StartSession
 from ledger.dice.roll import Roll
 from ledger.dice.terms import die_name
 from projections import rolls
@@ -7,6 +8,8 @@ from projections.page import Shown
 from projections.rows import Row
 from projections.undo import fate_in_words
 from projections.wording import game_time
+
+_FIXED = [each.kind for each in (Init, Reseed, StartSession, EndSession)]  # never corrected
 
 
 def row_shown(row: Row) -> Shown:
@@ -20,6 +23,7 @@ def row_shown(row: Row) -> Shown:
         "secret": row.secret,
         "undone": bool(row.fate.undone_by),
         "fate": fate_in_words(row.fate),
+        "fixed": row.kind in _FIXED,
         "corrects": row.corrects,
         "rolls": [_roll_shown(*each) for each in row.rolls],
         "arithmetic": row.arithmetic,
@@ -40,4 +44,5 @@ def _roll_shown(roll: Roll, roller: str | None) -> Shown:
         "total": roll.total,
         "success": roll.success,
         "verdict": rolls.verdict(roll),
+        "source": rolls.provenance(roll),
     }

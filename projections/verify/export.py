@@ -11,7 +11,6 @@ from pydantic_core import from_json
 
 from ledger.dice.roll import Roll
 from ledger.dice.seeds import OPEN
-from ledger.errors import Refused
 from ledger.importing import Progress
 from ledger.language import _
 from ledger.store import new_store
@@ -36,8 +35,7 @@ def verify_export(
     else:
         with tempfile.TemporaryDirectory() as folder, new_store(Path(folder, "copy")) as store:
             append_all(store, export.rows())
-            with suppress(Refused):  # the same fault is met, and named, just below
-                rebuild(store)
+            rebuild(store, strict=False)
             report = verify(store, receipts, progress)
         report.problems = [each for each in report.problems if each.text != stale()]
     export.report_faults(report)

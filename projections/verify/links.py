@@ -29,7 +29,8 @@ class Links:
                 self.report.counts["receipts"] += 1
             else:
                 text = _(
-                    "The receipt does not match: this entry, or one before it, is not as it was."
+                    "The receipt does not match. Unless it was miscopied, this entry or one "
+                    "before it is not as it was."
                 )
                 self.report.fault(number, text)
 

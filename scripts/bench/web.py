@@ -61,17 +61,6 @@ def first_page_seconds(path: Path | str) -> float:
     return _median_seconds(path, load)
 
 
-def command_seconds(path: Path | str, line: str) -> float:
-    """It runs up to `REPEATS` times, and what it records stays in the campaign."""
-
-    def run(client: httpx.Client) -> None:
-        reply = client.post("command", json={"line": line}).raise_for_status().json()
-        if reply["status"]:
-            raise RuntimeError(reply["text"])
-
-    return _median_seconds(path, run)
-
-
 def fan_out(path: Path | str, pages: int = 50, entries: int = 100) -> dict[str, Any]:
     """Record notes from outside the server, while pages listen. The notes stay in the campaign."""
     with serving(path) as links, Campaign.open(path) as campaign:

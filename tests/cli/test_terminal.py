@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 import sysconfig
+import time
 
 import pexpect
 import pytest
@@ -55,17 +56,17 @@ def test_rebuild_shows_its_progress(sanctuary):
 
 
 def test_replay_steps_forward_and_back(sanctuary):
-    replay = spawn(sanctuary, "replay", "--step")
-    for text, key in (
-        ("begins", "\x1b[C"),
-        ("Aethys joins", " "),
-        ("Colombe joins", "\x1b[D"),
-        ("Aethys joins", "q"),
+    replay = spawn(sanctuary, "replay", "--step", NO_COLOR="1")
+    replay.expect_exact("begins")
+    for width, keys, text in (
+        (90, "\x1b[C\x1b[C", "The armour Colombe joins"),
+        (80, "\x1b[D", "Aethys joins"),
     ):
+        replay.send(keys)
+        time.sleep(0.3)
+        replay.setwinsize(24, width)  # only a new size has the whole screen drawn again
         replay.expect_exact(text)
-        replay.expect_exact("quit")
-        replay.waitnoecho()
-        replay.send(key)
+    replay.send("q")
     replay.expect(pexpect.EOF)
 
 

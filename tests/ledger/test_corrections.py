@@ -28,7 +28,7 @@ def test_a_long_list_is_summarised_with_the_decisive_first(sanctuary):
 def test_a_refusal_names_each_entry_and_the_commands_that_go_through(sanctuary):
     sanctuary.play("hit Aethys 1400", "sacrifice Mû Colombe")
     message = sanctuary.refuses("amend 5 hit Aethys 700")
-    assert "#6 sacrifice: The armour Colombe is not dead" in message
+    assert "#6 blood sacrifice: The armour Colombe is not dead" in message
     assert "campaign amend --cascade 5 hit Aethys 700" in message
     assert "campaign amend --force 5 hit Aethys 700" in message
     assert "--force" not in sanctuary.refuses("undo 4")
@@ -87,10 +87,10 @@ def test_undoing_an_undo_is_a_redo(sanctuary):
     assert "has not been undone" in sanctuary.refuses("undo 6")
 
 
-def test_a_correction_s_options_come_before_the_number(sanctuary):
+def test_a_correction_s_options_may_come_last(sanctuary):
     sanctuary.play("hit Mû 10", "amend 5 hit Mû 20 --dry-run")
     assert sanctuary.json("status")["entry"] == 5
-    assert "goes before" in sanctuary.refuses("amend 5 hit Mû 20 --cascade")
+    assert sanctuary.json("amend 5 hit Mû 20 --cascade --reason late")["note"] == "late"
 
 
 def test_settings_and_time_can_be_corrected_far_back(sanctuary, tmp_path):
@@ -106,3 +106,24 @@ def test_settings_and_time_can_be_corrected_far_back(sanctuary, tmp_path):
     assert sanctuary.json("status --at 300") == before
     assert "sacrifice_base=max" in unwrapped(sanctuary.play("setting"))
     assert sanctuary.json("verify")["ok"]
+
+
+def test_force_lasts_only_as_long_as_it_is_needed(sanctuary):
+    sanctuary.play("hit Aethys 1400", "sacrifice Mû Colombe")
+    assert "#6: kept as the GM's ruling" in sanctuary.says("undo 5 --force")
+    assert "no longer needs" in sanctuary.says("redo")
+    sanctuary.refuses("undo 5")
+    sanctuary.play("amend --force 5 hit Aethys 1", "undo", "redo")
+    assert sanctuary.sheet("Mû")["life"] == 600 and sanctuary.json("verify")["ok"]
+
+
+def test_a_patient_keeps_their_own_dice_or_takes_those_of_the_one_replaced(excidium):
+    excidium.play("hit Ana Doc 10", "rest 1d --hospital Ana --hospital Doc --score 15 --dice 14,12")
+
+    def faces(patients):
+        reply = excidium.json(f"amend 6 rest 1d --hospital {patients} --score 15")
+        return [roll["dice"] for roll in reply["rolls"]]
+
+    assert faces("Doc --hospital Ana") == [[12], [14]] and faces("Doc") == [[12]]
+    excidium.play("insert 6 add character Eve constitution=9")
+    assert faces("Eve") == [[12]] and excidium.json("verify")["ok"]

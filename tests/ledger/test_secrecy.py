@@ -113,3 +113,35 @@ def test_an_unrevealed_seed_is_in_no_reply_or_export(sanctuary):
     assert not any(seed in reply for seed in seeds.values() for reply in replies)
     assert sanctuary.json("session end")["seed"] == seeds["open"]
     assert seeds["secret"] not in sanctuary.play("export --players") + sanctuary.play("log --json")
+
+
+def test_preparing_a_hidden_foe_keeps_them_hidden_until_they_act(sanctuary):
+    sanctuary.play(
+        "add character Saga --life 50 --npc --secret",
+        "set Saga force=3",
+        "add character Kanon --like Saga",
+    )
+    sanctuary.play(
+        "add armour Gémeaux --structure 9 --protection 1 --wearer Saga",
+        "insert 8 rename Kanon Arès",
+    )
+    assert "hidden from players" in sanctuary.says("status")
+    for form in ("jsonl", "csv", "md"):
+        assert not re.search(
+            "Saga|Kanon|Gémeaux|Arès", sanctuary.play(f"export --players --format {form}")
+        )
+    assert "The players now know of Saga" in sanctuary.says("hit Mû 1 --by Saga")
+    assert sanctuary.json("verify")["ok"]
+
+
+def test_an_entry_amended_to_secret_leaves_the_players_view(sanctuary):
+    sanctuary.play("note Mû est le Traître")
+    assert "#5 was open" in sanctuary.says("amend 5 note Mû est le Traître --secret")
+    assert "Traître" not in sanctuary.play("export --players --format csv")
+
+
+def test_becoming_an_npc_spells_out_no_number(sanctuary):
+    sanctuary.play("ruling Mû recast npc=true")
+    assert "900" not in public_text(
+        sanctuary.play("export --players --format csv").splitlines()[-1]
+    )

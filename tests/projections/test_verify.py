@@ -199,3 +199,20 @@ def test_a_long_campaign_is_shared_out_among_processes(evening, tmp_path, monkey
     assert evening.json("verify")["checked"]["outcomes"] == 1214
     store(evening, altered(stored(evening), 701, '"amount":"5"', '"amount":"6"'))
     assert 701 in problems(evening)
+
+
+def test_an_unreadable_line_accuses_no_other_entry(evening, tmp_path):
+    path = tmp_path / "record.jsonl"
+    path.write_text(evening.play("export") + "junk\n")
+    assert min(problems(evening, path)) == 13
+
+
+@pytest.mark.parametrize("forged", ["null", '"x"', '{"entry":6,"undone":1' + "0" * 30 + "}"])
+def test_any_shape_of_revision_is_a_problem_and_no_crash(evening, tmp_path, forged):
+    lines = [json.loads(line) for line in evening.play("export").splitlines()]
+    salt, _revision, *rest = lines[9]["private"].split("\n")
+    lines[9]["private"] = "\n".join([salt, forged, *rest])
+    path = tmp_path / "record.jsonl"
+    path.write_text("\n".join(map(json.dumps, lines)))
+    assert 9 in problems(evening, path)
+    assert "does not verify" in Table(tmp_path / "copy.db").attempt(f"import {path}").err

@@ -39,6 +39,7 @@ class Command:
     action: object
     rolls: list
     amendment: int = 0
+    forced: bool = False
 
 
 @dataclass
@@ -95,7 +96,7 @@ class Campaigns(RuleBasedStateMachine):
     def retyped(self):
         world = World()
         for command in self.standing():
-            decide(world, command.action, Cup(command.rolls), command.entry)
+            decide(world, command.action, Cup(command.rolls), command.entry, command.forced)
         return world
 
     @rule(rng=seeds)
@@ -175,10 +176,10 @@ class Campaigns(RuleBasedStateMachine):
                 return refused
             return None
 
-        if revision and not revision.undone and revision.action.force > command.action.force:
-            assert isinstance(refusal(), Objection)
-            command.action = revision.action
-            TALLY["forced"] += 1
+        if revision and not revision.undone:
+            command.forced = revision.kept_by_force
+            assert isinstance(refusal(), Objection) == command.forced
+            TALLY["forced"] += command.forced
         if revision and not is_subject and revision.undone:
             assert refusal(), "an entry that was still possible was taken back"
             self.undone.add(line.entry)
@@ -186,7 +187,7 @@ class Campaigns(RuleBasedStateMachine):
         elif revision and not is_subject:
             self.undone.discard(line.entry)
         if line.entry not in self.undone:
-            decide(world, command.action, Cup(command.rolls), line.entry)
+            decide(world, command.action, Cup(command.rolls), line.entry, command.forced)
 
     @invariant()
     def live_cold_and_retyped_agree(self):

@@ -77,6 +77,7 @@ function openCorrection(verb, step) {
 }
 
 export function correctionButtons(step) {
+  if (step.fixed) return [];
   const verb = step.undone ? "redo" : "undo";
   const control = button(`button.link.${verb}`, say(verb), () => openCorrection(verb, step));
   return [set(control, { "aria-label": say(`${verb}Entry`, step) })];

@@ -3,7 +3,7 @@ import { h, say } from "./dom.js";
 
 const MOST_FACES = 40;
 
-function rollView({ label, expression, dice, dropped, total, success, verdict }) {
+function rollView({ label, expression, dice, dropped, total, success, verdict, source }) {
   const face = (value, index) => h(dropped.includes(index) ? "s.face" : "span.face", value);
   return h(
     "p.roll",
@@ -12,6 +12,7 @@ function rollView({ label, expression, dice, dropped, total, success, verdict })
     dice.length > MOST_FACES && "…",
     total !== null && `${total}` !== `${dice}` && h("b.total", `= ${total}`),
     verdict && h(success ? "span.pill.good" : "span.pill.bad", verdict),
+    h("small.quiet", source),
   );
 }
 

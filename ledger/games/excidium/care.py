@@ -2,12 +2,12 @@
 
 from pydantic import Field
 
-from ledger.action import CharacterRef, MaybeNatural
-from ledger.actions.checks import Skilled, verdict
+from ledger.action import Amount, CharacterRef
+from ledger.actions.checks import Skilled, verdict, wounded
 from ledger.actions.life import refuse_the_dead
 from ledger.character import Character
 from ledger.errors import Refused
-from ledger.games.excidium.checks import check, wounded
+from ledger.games.excidium.checks import check
 from ledger.games.excidium.settings import FIRST_AID
 from ledger.games.excidium.sheets import is_android
 from ledger.language import N_, _
@@ -31,7 +31,7 @@ ALREADY_TENDED = rule(
 )
 PARTS = rule(
     "excidium.parts",
-    N_("Spare parts give {name:name} {parts} Structure"),
+    N_("Spare parts give {name:name} {amount} Structure"),
     headline=True,
     book=N_("An android regains nothing by rest: it needs parts."),
     default=N_("The GM says how much parts restore."),
@@ -81,9 +81,7 @@ class Repair(Skilled):
     arguments = ("name",)
 
     name: CharacterRef
-    parts: MaybeNatural = Field(
-        default=None, description=N_("What spare parts restore, with no check.")
-    )
+    parts: Amount = Field(default="", description=N_("What spare parts restore, with no check."))
 
     def decide(self, turn: Turn) -> None:
         android = turn.character(self.name)
@@ -91,9 +89,9 @@ class Repair(Skilled):
             hint = _("Treat them: campaign treat {name} --by NAME")
             raise Refused(_("{name} is human, and this is for androids."), hint, name=android.name)
         refuse_the_dead(android)
-        if self.parts is None:
+        if not self.parts:
             first_aid(turn, self, android, "robotique")
         else:
-            self.worker(turn)
-            turn.step(PARTS)
-            turn.game.heal(turn, android, self.parts)
+            amount = turn.amount("healing", self.parts, self.worker(turn)[0])
+            turn.step(PARTS, amount=amount)
+            turn.game.heal(turn, android, amount)

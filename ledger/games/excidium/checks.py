@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import Field
 
 from ledger.action import CharacterRef, Trait, Typed
-from ledger.actions.checks import Checked, adjustments, verdict
+from ledger.actions.checks import Checked, adjustments, verdict, wounded
 from ledger.character import Character
 from ledger.dice.roll import Roll
 from ledger.games.excidium import wounds
@@ -36,10 +36,6 @@ NOT_DUE = rule(
     headline=True,
     default=N_("A check to stay up that is not due is recorded, and changes nothing."),
 )
-
-
-def wounded(character: Character | None) -> dict[str, int]:
-    return {"(wounds)": character.penalty} if character and character.penalty else {}
 
 
 def check(turn: Turn, role: str, by: Character | None, modifiers: dict[str, int]) -> Roll:

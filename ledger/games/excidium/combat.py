@@ -5,14 +5,14 @@ from typing import Annotated
 from pydantic import Field
 
 from ledger.action import Amount, CharacterRef, Natural, Trait, Typed
-from ledger.actions.checks import Checked, adjustments
+from ledger.actions.checks import Checked, adjustments, wounded
 from ledger.actions.life import DEAD, HIT_ON_THE_DEAD
 from ledger.character import Character
 from ledger.dice.notation import parse
 from ledger.dice.roll import Roll
 from ledger.dice.seeds import StandInDice
 from ledger.errors import Refused
-from ledger.games.excidium.checks import D20, check, wounded
+from ledger.games.excidium.checks import D20, check
 from ledger.games.excidium.settings import DAMAGE
 from ledger.language import N_, _
 from ledger.rules import rule

@@ -6,14 +6,14 @@ from pydantic import Field
 
 from ledger.action import Characters
 from ledger.actions import table
-from ledger.actions.checks import Skilled
+from ledger.actions.checks import Skilled, wounded
 from ledger.actions.life import DEAD, distinct
 from ledger.being import NOBODY
 from ledger.character import Character, CharacterHealed
 from ledger.errors import Refused
 from ledger.games.excidium import wounds
 from ledger.games.excidium.care import human
-from ledger.games.excidium.checks import check, wounded
+from ledger.games.excidium.checks import check
 from ledger.games.excidium.sheets import is_android
 from ledger.language import N_, _
 from ledger.rules import rule
@@ -66,6 +66,14 @@ def _recover(turn: Turn, character: Character, minutes: int, resting: bool) -> N
         wounds.settle(turn, character)
 
 
+def _beds(turn: Turn, patients: list[Character]) -> list[str]:
+    """Whose dice each patient takes in a correction: their own, or those of one they replace."""
+    own = [str(patient.id) for patient in patients]
+    known = [roll.role.partition("#")[2] for roll in turn.cup.kept if "#" in roll.role]
+    vacant = (bed for bed in dict.fromkeys(known) if bed not in own)
+    return [bed if bed in known else next(vacant, bed) for bed in own]
+
+
 class Rest(Skilled, table.Rest):
     kind = "excidium.rest"
     example = "rest 2d --hospital Ana --by Doc"
@@ -91,8 +99,8 @@ class Rest(Skilled, table.Rest):
             raise Refused(_("A hospital stay is in whole days."), hint, limit=MAX_HOSPITAL_CHECKS)
         doctor, modifiers = self.worker(turn, "medtech")
         modifiers |= wounded(doctor)
-        for bed, patient in enumerate(patients, 1):
-            roles = [f"hospital {bed}.{day}" for day in range(1, days + 1)]
+        for bed, patient in zip(_beds(turn, patients), patients, strict=True):
+            roles = [f"hospital {day} #{bed}" for day in range(1, days + 1)]
             rolls = [check(turn, role, doctor, modifiers) for role in roles]
             amount = sum(roll.margin or 0 for roll in rolls if roll.success)
             turn.step(HOSPITAL, who=patient.id, amount=amount)

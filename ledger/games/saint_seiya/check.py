@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import Field
 
 from ledger.action import CharacterRef, MaybeNumber, Trait, Typed
-from ledger.actions.checks import Checked, adjustments, verdict
+from ledger.actions.checks import Checked, adjustments, verdict, wounded
 from ledger.character import Character
 from ledger.dice.roll import Roll
 from ledger.errors import Refused
@@ -39,6 +39,7 @@ def check(
 ) -> Roll:
     """`total` is that of a roll made at the table by the full book, traits included."""
     dice = turn.setting(CHECK_DICE) if total is None else total
+    modifiers = modifiers | wounded(by) if total is None else modifiers  # only a ruling gives one
     added = sum(modifiers.values())
     roll = turn.roll(role, f"{dice}{added:+d}" if added else str(dice), by)
     roll.modifiers = modifiers

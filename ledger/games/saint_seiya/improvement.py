@@ -62,6 +62,7 @@ class NoGiftPending(Objection):
 
 class Improve(Action):
     kind = "saint-seiya.improve"
+    backstage = True
     summary = N_("Improve an armour by experience, by a smith, or by a gift of blood.")
     example = "improve Colombe protection --paid-by Aethys --structure 650"
     arguments = ("armour", "what")

@@ -62,6 +62,7 @@ def move(turn: Turn, armour: Armour, place: Place, wearer: Character | None = No
 
 class AddArmour(Action):
     kind = "saint-seiya.add-armour"
+    backstage = True
     summary = N_("Add an armour.")
     example = "add armour Colombe --structure 600 --protection 7 --wearer Aethys"
     arguments = ("name",)
@@ -102,6 +103,7 @@ class AddArmour(Action):
 
 class Wear(Action):
     kind = "saint-seiya.wear"
+    backstage = True
     summary = N_("Put an armour on. Any other that they wear is set aside.")
     example = "wear Aethys Colombe"
     arguments = ("character", "armour")
@@ -116,6 +118,7 @@ class Wear(Action):
 
 class Unwear(Action):
     kind = "saint-seiya.unwear"
+    backstage = True
     summary = N_("Set an armour aside, from its wearer or its urn.")
     example = "unwear Colombe"
     arguments = ("armour",)
@@ -129,6 +132,7 @@ class Unwear(Action):
 
 class Urn(Action):
     kind = "saint-seiya.urn"
+    backstage = True
     summary = N_("Put an armour in its urn, where it regenerates twice as fast.")
     example = "urn Colombe"
     arguments = ("armour",)
@@ -148,6 +152,7 @@ Share = Annotated[
 
 class Withhold(Action):
     kind = "saint-seiya.withhold"
+    backstage = True
     summary = N_("An armour withholds its gifts from an unworthy wearer; 0 lifts it.")
     example = "withhold Colombe --protection 5"
     arguments = ("armour",)

@@ -1,0 +1,58 @@
+"""An outcome in words, as far as the viewer may read it."""
+
+from ledger import secrecy
+from ledger.action import references
+from ledger.actions.corrections import Correction
+from ledger.entry import Outcome
+from ledger.language import _
+from ledger.masks import as_seen, public_name
+from ledger.rules import RULES
+from ledger.terms import term
+from ledger.world import Edit
+from projections.viewer import Viewer
+from projections.wording import duration, sentence
+
+_DOERS = ("by", "paid_by", "smith")
+
+
+def told(viewer: Viewer, outcome: Outcome, edit: Edit, session: int) -> tuple[str, list[str]]:
+    """The headline, and the rest of the arithmetic."""
+
+    def name_of(who: int) -> str:
+        return viewer.name(edit.find(who))
+
+    action, fields = outcome.action, vars(outcome.action)
+    if not viewer.reads(outcome, edit):
+        if not isinstance(action, Correction):
+            return _veiled(outcome, edit), []
+        fields = secrecy.public_fields(action)
+    fields = fields | {"session": session}
+    headlines: list[str] = []
+    arithmetic: list[str] = []
+    for step in outcome.steps:
+        if said := sentence(step, fields, name_of):
+            (headlines if RULES[step[0]].headline else arithmetic).append(said)
+    return _("; ").join(headlines) or term(action.verb()), arithmetic
+
+
+def _veiled(outcome: Outcome, edit: Edit) -> str:
+    """Its kind, and who does it to whom."""
+    action = outcome.action
+    if action.secret:
+        return _("Something happens in secret")
+    fields = sorted(references(type(action)), key=lambda field: field not in _DOERS)
+    groups = [
+        each if isinstance(each, list) else [each] for each in map(vars(action).get, fields) if each
+    ]
+    if action.verb().startswith("add-"):
+        groups = [[who for who in sorted(outcome.involved()) if who // 1000 == outcome.entry]]
+    about = " → ".join(", ".join(_known_name(edit, who) for who in group) for group in groups)
+    if minutes := vars(action).get("minutes"):
+        about = duration(minutes)
+    kind = term(action.verb())
+    kind = kind[:1].upper() + kind[1:]
+    return _("{what}: {result}").format(what=kind, result=about) if about else kind
+
+
+def _known_name(edit: Edit, who: int) -> str:
+    return public_name(as_seen(edit.world.get(who)) or edit.before.get(who))
