@@ -1,5 +1,7 @@
 """Deciding an action: state and dice in, events or a refusal out. No clock, no storage."""
 
+from typing import cast
+
 from ledger.action import Action
 from ledger.actions.ruling import Ruling
 from ledger.actions.sessions import Init
@@ -26,7 +28,7 @@ def decide(
     world: World, action: Action, cup: Cup, entry: int, force: bool = False
 ) -> tuple[Outcome, Edit]:
     """The events are applied to `world`, and the edit can revert them. A refusal leaves it be."""
-    game = game_named(action.game if isinstance(action, Init) else world.game)
+    game = game_named(world.game or cast(Init, action).game)
     turn, named = Turn(world, game, cup, entry, force or action.force), action.named()
     try:
         for who in named:

@@ -72,7 +72,8 @@ class World:
         """Put away those whom everyone knows to have retired. It changes no answer."""
         for who, being in list(self.at_hand.items()):
             if being.retired and "retired" not in being.mask:
-                self.shelved[who] = json.dumps(vars(self.at_hand.pop(who)), sort_keys=True)
+                sheet = _shelved_form().dump_python(self.at_hand.pop(who), exclude_defaults=True)
+                self.shelved[who] = json.dumps(sheet, separators=(",", ":"), sort_keys=True)
 
     def copy(self) -> Self:
         self.shelve()

@@ -7,6 +7,11 @@ from ledger.actions.sessions import EndSession, StartSession
 from ledger.actions.sheets import AddCharacter, Rename, Retire, SetTraits
 from ledger.actions.table import ChangeSettings, Note, Rest, RollDice, Wait
 
+__all__ = [
+    *("COMMON", "AddCharacter", "ChangeSettings", "EndSession", "Heal", "Hit", "Note", "Rename"),
+    *("Rest", "Retire", "RollDice", "Ruling", "SetTraits", "StartSession", "Wait"),
+]
+
 COMMON: tuple[type[Action], ...] = (
     RollDice,
     Hit,

@@ -36,7 +36,7 @@ def rows_for(entry: Entry, previous_session: int) -> Rows:
     """What an entry adds to each table."""
     action, number = entry.outcome.action, entry.number
     tags = [f"session:{entry.session}"] if entry.session != previous_session else []
-    if isinstance(action, Correction):
+    if entry.revisions and isinstance(action, Correction):
         before = action.entry if isinstance(action, Insert) else None
         rows: Rows = {"corrections": [(number, action.reach, before)], "revisions": []}
         for details, events in entry.revisions:

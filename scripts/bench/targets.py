@@ -18,6 +18,7 @@ from cli.completing import completions
 from cli.desk import Desk
 from cli.output import Output
 from ledger import Campaign
+from ledger.actions import ChangeSettings
 from ledger.dice.notation import parse
 from ledger.dice.seeds import OPEN, SeededDice, new_seed
 from ledger.store.codec import events_in
@@ -29,6 +30,7 @@ from projections.verify.links import verify_chain
 SMALL, LARGE = 1000, 100_000
 APPENDS = 1000
 REPEAT = 11
+_HARMLESS_RULES = {"saint-seiya": "structure_per_protection=1", "excidium": "damage=1d6"}
 
 
 class Result(NamedTuple):
@@ -78,6 +80,15 @@ def bulk(campaigns: Campaigns, game: str, peers: Peers) -> Iterator[Result]:
             "Amend the oldest entry, time over stock's",
             f"{oldest:.2f} s",
             oldest / peers.replay,
+            at_most=1.5,
+        )
+        # The worst case: a house rule bears on every action, so each is decided again.
+        rule = ChangeSettings(changes=[_HARMLESS_RULES[game]])
+        worst = best(lambda: campaign.insert(2, rule, dry_run=True), 2)
+        yield Result(
+            "Insert a house rule at the start, time over stock's",
+            f"{worst:.2f} s",
+            worst / peers.replay,
             at_most=1.5,
         )
 
