@@ -10,13 +10,12 @@ from ledger.character import Character
 from ledger.dice.cup import Cup
 from ledger.dice.notation import parse
 from ledger.dice.roll import Roll
-from ledger.dice.terms import Expression
 from ledger.errors import Objection, Refused
 from ledger.language import N_, _
-from ledger.lookup import listed
-from ledger.names import closest, trait_key
+from ledger.names import trait_key
 from ledger.rules import OVERRULED, Rule, Setting, Step, rule
 from ledger.terms import term
+from ledger.traits import read_trait, variables
 from ledger.typed import number
 from ledger.world import Edit, TimePassed, World
 
@@ -32,10 +31,6 @@ CANNOT_ACT = ("down", "unconscious", "coma", "dead", "destroyed")
 
 
 class CannotAct(Objection):
-    pass
-
-
-class UnknownTrait(Refused):
     pass
 
 
@@ -138,32 +133,3 @@ class Turn:
         held = being.marks
         if changed := {key: value for key, value in marks.items() if held.get(key, 0) != value}:
             self.emit(Marked(who=being.id, marks=changed))
-
-
-def read_trait(character: Character, trait: str) -> int:
-    if (value := character.traits.get(trait_key(trait))) is not None:
-        return value
-    near = closest(trait, character.traits)
-    raise UnknownTrait(
-        _("{name} has no trait “{trait}”."),
-        _("Did you mean {near}?")
-        if near
-        else _("Give a number in its place, or add it: campaign set {name} {trait}=N"),
-        name=character.name,
-        trait=trait,
-        near=listed(near),
-    )
-
-
-def variables(
-    expression: Expression, by: Character | None, known: Mapping[str, int] | None
-) -> dict[str, int]:
-    values = {}
-    for name in expression.variables:
-        if known and name in known:
-            values[name] = known[name]
-        elif by:
-            values[name] = read_trait(by, name)
-        else:
-            raise Refused(_("@{name} needs a sheet to read."), _("Add --by NAME."), name=name)
-    return values

@@ -16,7 +16,7 @@ from ledger.dice.seeds import StandInDice, player_stream
 from ledger.errors import Objection, Refused, StoreError
 from ledger.language import _
 from ledger.masks import as_seen
-from ledger.turn import UnknownTrait, read_trait
+from ledger.traits import UnknownTrait, read_trait
 from ledger.world import World
 
 ROLLS_A_MINUTE = 30

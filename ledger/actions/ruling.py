@@ -8,7 +8,7 @@ from pydantic import Field
 
 from ledger import typed
 from ledger.action import Action, AnyRef, Assignments, Ref, Text, Typed
-from ledger.actions.traits import edit_sheet, free_name
+from ledger.actions.editing import edit_sheet, free_name
 from ledger.armour import Armour
 from ledger.being import Being, PendingChanged, Relisted
 from ledger.character import Character, LifeRuled

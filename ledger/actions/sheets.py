@@ -15,8 +15,8 @@ from ledger.action import (
     MaybeNatural,
     Name,
 )
+from ledger.actions.editing import edit_sheet, free_name, read_values, refuse_no_life
 from ledger.actions.life import distinct
-from ledger.actions.traits import edit_sheet, free_name, read_values, refuse_no_life
 from ledger.being import Relisted
 from ledger.character import Character, CharacterEntered
 from ledger.errors import Refused

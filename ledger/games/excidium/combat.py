@@ -16,7 +16,8 @@ from ledger.games.excidium.checks import D20, check
 from ledger.games.excidium.settings import DAMAGE
 from ledger.language import N_, _
 from ledger.rules import rule
-from ledger.turn import CANNOT_ACT, Turn, variables
+from ledger.traits import variables
+from ledger.turn import CANNOT_ACT, Turn
 
 MISSED = rule(
     "excidium.missed",

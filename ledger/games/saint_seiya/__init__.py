@@ -13,9 +13,10 @@ from ledger.games.saint_seiya.condition import death_threshold, given
 from ledger.games.saint_seiya.damage import Hit
 from ledger.games.saint_seiya.improvement import Improve
 from ledger.games.saint_seiya.regeneration import Rest, regenerate
+from ledger.games.saint_seiya.rejection import Withhold
 from ledger.games.saint_seiya.repair import Repair
 from ledger.games.saint_seiya.rulings import rule_on_armour
-from ledger.games.saint_seiya.wearing import AddArmour, Unwear, Urn, Wear, Withhold
+from ledger.games.saint_seiya.wearing import AddArmour, Unwear, Urn, Wear
 from ledger.turn import Turn
 
 __all__ = [

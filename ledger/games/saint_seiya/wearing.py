@@ -1,10 +1,9 @@
-"""Adding an armour, where it is, and what it withholds."""
+"""Adding an armour, and where it is."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 from pydantic import Field
 
-from ledger import typed
 from ledger.action import (
     Action,
     ArmourRef,
@@ -17,14 +16,12 @@ from ledger.action import (
     Text,
     Typed,
 )
+from ledger.actions.editing import free_name
 from ledger.actions.sheets import identity
-from ledger.actions.traits import free_name
 from ledger.armour import Armour, ArmourEntered, ArmourMoved, Place
 from ledger.being import Relisted
 from ledger.character import Character, CharacterDressed
-from ledger.errors import Refused
-from ledger.games.saint_seiya.condition import ALL
-from ledger.language import N_, _
+from ledger.language import N_
 from ledger.rules import rule
 from ledger.turn import Turn
 
@@ -36,16 +33,6 @@ ARMOUR_ADDED = rule(
 WORN = rule("saint-seiya.worn", N_("{character:name} puts on {armour:name}"), headline=True)
 SET_ASIDE = rule("saint-seiya.set-aside", N_("{armour:name} is set aside"), headline=True)
 IN_URN = rule("saint-seiya.in-urn", N_("{armour:name} goes into its urn"), headline=True)
-WITHHELD = rule(
-    "saint-seiya.withheld",
-    N_("{armour:name} changes what it withholds"),
-    headline=True,
-    book=N_(
-        "An armour can withhold some or all of its Protection and attribute bonus "
-        "from an unworthy wearer. Its Structure is unchanged."
-    ),
-    default=N_("Regeneration and repair go on using the armour's own full Protection."),
-)
 
 
 def move(turn: Turn, armour: Armour, place: Place, wearer: Character | None = None) -> None:
@@ -142,30 +129,3 @@ class Urn(Action):
     def decide(self, turn: Turn) -> None:
         turn.step(IN_URN)
         move(turn, turn.armour(self.armour), "urn")
-
-
-Share = Annotated[
-    Natural | Literal["all"] | None,
-    Typed("N|all", lambda text: "all" if text.lower() in ("all", "tout") else typed.natural(text)),
-]
-
-
-class Withhold(Action):
-    kind = "saint-seiya.withhold"
-    backstage = True
-    summary = N_("An armour withholds its gifts from an unworthy wearer; 0 lifts it.")
-    example = "withhold Colombe --protection 5"
-    arguments = ("armour",)
-
-    armour: ArmourRef
-    protection: Share = Field(default=None, description=N_("Protection withheld."))
-    attributes: Share = Field(default=None, description=N_("Attribute bonus withheld."))
-
-    def decide(self, turn: Turn) -> None:
-        shares = {"withheld_protection": self.protection, "withheld_attributes": self.attributes}
-        marks = {key: ALL if n == "all" else n for key, n in shares.items() if n is not None}
-        if not marks:
-            hint = _("Add --protection N|all, --attributes N|all, or both.")
-            raise Refused(_("Say what the armour withholds."), hint)
-        turn.step(WITHHELD)
-        turn.mark(turn.armour(self.armour), **marks)

@@ -11,7 +11,8 @@ from ledger.errors import Objection, Refused
 from ledger.language import N_, _
 from ledger.names import name_key, near_miss, trait_key
 from ledger.rules import rule
-from ledger.turn import Turn, read_trait
+from ledger.traits import read_trait
+from ledger.turn import Turn
 
 MAX_TRAITS = 500
 MAXIMUM_MOVED = rule(

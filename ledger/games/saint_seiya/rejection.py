@@ -1,0 +1,56 @@
+"""An armour that withholds its gifts from an unworthy wearer."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from ledger import typed
+from ledger.action import (
+    Action,
+    ArmourRef,
+    Natural,
+    Typed,
+)
+from ledger.errors import Refused
+from ledger.games.saint_seiya.condition import ALL
+from ledger.language import N_, _
+from ledger.rules import rule
+from ledger.turn import Turn
+
+WITHHELD = rule(
+    "saint-seiya.withheld",
+    N_("{armour:name} changes what it withholds"),
+    headline=True,
+    book=N_(
+        "An armour can withhold some or all of its Protection and attribute bonus "
+        "from an unworthy wearer. Its Structure is unchanged."
+    ),
+    default=N_("Regeneration and repair go on using the armour's own full Protection."),
+)
+
+
+Share = Annotated[
+    Natural | Literal["all"] | None,
+    Typed("N|all", lambda text: "all" if text.lower() in ("all", "tout") else typed.natural(text)),
+]
+
+
+class Withhold(Action):
+    kind = "saint-seiya.withhold"
+    backstage = True
+    summary = N_("An armour withholds its gifts from an unworthy wearer; 0 lifts it.")
+    example = "withhold Colombe --protection 5"
+    arguments = ("armour",)
+
+    armour: ArmourRef
+    protection: Share = Field(default=None, description=N_("Protection withheld."))
+    attributes: Share = Field(default=None, description=N_("Attribute bonus withheld."))
+
+    def decide(self, turn: Turn) -> None:
+        shares = {"withheld_protection": self.protection, "withheld_attributes": self.attributes}
+        marks = {key: ALL if n == "all" else n for key, n in shares.items() if n is not None}
+        if not marks:
+            hint = _("Add --protection N|all, --attributes N|all, or both.")
+            raise Refused(_("Say what the armour withholds."), hint)
+        turn.step(WITHHELD)
+        turn.mark(turn.armour(self.armour), **marks)
