@@ -9,7 +9,7 @@ from ledger.actions.corrections import Insert
 from ledger.actions.imports import ImportedRoll
 from ledger.entry import Lines, Outcome
 from ledger.store import Store
-from ledger.store.checkpoints import CORRECTED, PLAYED
+from ledger.store.checkpoints import CORRECTED
 from ledger.store.codec import own_lines, read_outcome
 from ledger.store.indexes import Revision
 from ledger.store.journal import PAGE, fold_line
@@ -85,10 +85,11 @@ class Story:
         if not indexes.corrected_after(self.as_of):
             world = checkpoints.load(CORRECTED, start)
         if not world or indexes.corrected_after(self.as_of):  # asked again: one may just have come
-            # That checkpoint may hold later corrections. Go back to one that none had reached.
+            # That checkpoint may hold later corrections. Start from a point that none had reached.
+            start = place
             while (reach := indexes.furthest_reach(start + 1, self.as_of)) and reach <= start:
-                start = checkpoints.latest(reach - 1)
-            world = checkpoints.load(PLAYED, start)
+                start = reach - 1
+            world = checkpoints.world_at(start)
         self.fold(world, start + 1, place)
         return world
 

@@ -13,7 +13,6 @@ from ledger.dice.roll import Roll
 from ledger.entry import Entry
 from ledger.errors import Refused
 from ledger.language import _
-from ledger.store import Store
 from ledger.store.codec import read_outcome
 from ledger.world import Edit, World
 from projections.verify.dice import total_follows
@@ -40,9 +39,9 @@ def check_action(report: Report, entry: Entry, world: World) -> Edit:
     return Edit(world, stored.events)
 
 
-def check_correction(report: Report, store: Store, entry: Entry, world: World) -> None:
+def check_correction(report: Report, story: Story, entry: Entry, world: World) -> None:
     """Make the correction again, on the story as it was."""
-    story, stored = Story(store, entry.number - 1), entry.outcome
+    stored = entry.outcome
     assert isinstance(stored.action, Correction)
     subject = read_outcome(entry.revisions[0])
 

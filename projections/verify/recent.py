@@ -1,33 +1,39 @@
-"""The last few states that a verification went through, as extra checkpoints."""
+"""The last few states that a verification went through, so that a correction loads nothing."""
 
-from copy import copy
-
+from ledger.corrections.story import Story
 from ledger.store import Store
-from ledger.store.checkpoints import PLAYED, Checkpoints
 from ledger.world import World
 
 EVERY = 32  # entries
-KEPT = 4
+KEPT = 6
 
 
-class RecentStates(Checkpoints):
-    """Most corrections reach back a few entries; making one again then loads nothing."""
+class RecentStates:
+    """States of the story as corrected so far, by place."""
 
-    def __init__(self, store: Store) -> None:
-        super().__init__(store.database, store.journal)
+    def __init__(self) -> None:
         self.states: dict[int, World] = {}
-        self.store = copy(store)
-        self.store.checkpoints = self
 
-    def remember(self, number: int, world: World) -> None:
-        self.states[number] = world.copy()
-        self.states.pop(number - EVERY * KEPT, None)
+    def remember(self, place: int, world: World) -> None:
+        self.states[place] = world.copy()
+        if len(self.states) > KEPT:
+            del self.states[min(self.states)]
 
-    def latest(self, last: int) -> int:
-        recent = last - last % EVERY
-        return recent if recent in self.states else super().latest(last)
+    def forget_from(self, place: int) -> None:
+        self.states = {each: world for each, world in self.states.items() if each < place}
 
-    def load(self, line: str, entry: int) -> World:
-        if line == PLAYED and entry in self.states:
-            return self.states[entry].copy()
-        return super().load(line, entry)
+
+class RecentStory(Story):
+    def __init__(self, store: Store, as_of: int, recent: RecentStates) -> None:
+        super().__init__(store, as_of)
+        self.recent = recent
+
+    def world_at(self, place: int) -> World:
+        if start := max((each for each in self.recent.states if each <= place), default=0):
+            world = self.recent.states[start].copy()
+            self.fold(world, start + 1, place)
+        else:
+            world = super().world_at(place)
+        if place - start >= EVERY:
+            self.recent.remember(place, world)
+        return world

@@ -25,7 +25,7 @@ from ledger.world import Edit, World
 from projections.verify.dice import DiceCheck, Seal
 from projections.verify.links import Links, hash_before, surviving_rows
 from projections.verify.outcomes import check_action, check_correction
-from projections.verify.recent import EVERY, RecentStates
+from projections.verify.recent import EVERY, RecentStates, RecentStory
 from projections.verify.report import Receipt, Report
 
 T = TypeVar("T")
@@ -51,7 +51,7 @@ class SpanCheck:
         own = [receipt for receipt in receipts if receipt.entry in span]
         self.links = Links(self.report, own, hash_before(store, span.start))
         self.dice = DiceCheck(self.report, seals, span.start)
-        self.recent = RecentStates(store)
+        self.recent = RecentStates()
         self.world, self.session, self.index_rows = World(), 0, 0
         self._saved: set[int] = set()
         self._kinds: dict[int, str] = {}
@@ -118,10 +118,14 @@ class SpanCheck:
             report.counts["other_rules"] += 1
             edit = Edit(self.world, outcome.events)
         elif subject:
-            check_correction(report, self.recent.store, entry, self.world)
+            check_correction(
+                report, RecentStory(self.store, number - 1, self.recent), entry, self.world
+            )
             edit = Edit(self.world, outcome.events)
         else:
             edit = check_action(report, entry, self.world)
+        if subject:
+            self.recent.forget_from(vars(action)["reach"])
         published = from_json(chain.unframe(entry.stored)[1])
         if published != header_of(entry) | public_part(outcome, edit, subject):
             report.fault(number, _("Its public part does not agree with its private part."))
