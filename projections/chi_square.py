@@ -11,6 +11,7 @@ from ledger.language import N_
 SIGNIFICANT = 0.01
 FEWEST_PER_FACE = 5  # the usual floor under which χ² is not to be trusted
 MOST_FACES_LISTED = 100
+MOST_BARS = 20
 VERDICTS = {
     "too-few": N_("Too few rolls to tell."),
     "fair": N_("No evidence of bias."),
@@ -33,6 +34,12 @@ def chi_square_p_value(chi_square: float, freedom: int) -> float:
 
 def normal_p_value(deviations: float) -> float:
     return erfc(abs(deviations) / sqrt(2))
+
+
+def bar_groups(faces: list[str]) -> list[list[str]]:
+    """The faces in each bar of a histogram."""
+    size = -(-len(faces) // MOST_BARS)
+    return [faces[start : start + size] for start in range(0, len(faces), size)]
 
 
 @dataclass

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from cli.text import Line, Styled
 from ledger.game import Gauge
 from ledger.terms import term
+from projections.chi_square import bar_groups
 
 HEIGHT = 8
 _EIGHTHS = " ▁▂▃▄▅▆▇█"
@@ -39,10 +40,7 @@ def gauge_chart(values: Sequence[int], gauge: Gauge, armour: bool, width: int) -
 
 
 def histogram(counts: Mapping[str, int], width: int) -> Iterator[Line]:
-    """Faces are grouped so that it has at most twenty bars."""
-    faces = list(counts)
-    size = -(-len(faces) // 20)
-    groups = [faces[start : start + size] for start in range(0, len(faces), size)]
+    groups = bar_groups(list(counts))
     bars = {
         group[0] if len(group) == 1 else f"{group[0]}–{group[-1]}": sum(
             counts[face] for face in group

@@ -31,7 +31,7 @@ def dump(world: World) -> bytes:
     return zlib.compress(_WORLD.serializer.to_json(world, exclude_defaults=True), level=1)
 
 
-@lru_cache(maxsize=6)  # one command often starts from the same checkpoint several times
+@lru_cache(maxsize=2)  # one command often starts from the same checkpoint several times
 def _read(state: bytes) -> World:
     return _WORLD.validate_json(zlib.decompressobj().decompress(state, _LARGEST_STATE))
 

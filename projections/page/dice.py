@@ -3,17 +3,17 @@
 from ledger.corrections.story import Story
 from ledger.dice.terms import die_name
 from ledger.language import _, ngettext
-from projections.chi_square import MOST_FACES_LISTED, VERDICTS
+from projections.chi_square import MOST_FACES_LISTED, VERDICTS, bar_groups
 from projections.fairness import stats
 from projections.page import Shown
 from projections.viewer import Viewer
 from projections.wording import decimal
 
-MOST_BARS = 20
-
 
 def dice_shown(viewer: Viewer, story: Story, span: range) -> Shown:
-    found = stats(viewer, story, span, None).as_json()
+    tallies = stats(viewer, story, span, None)
+    tallies.sessions.clear()  # the page shows none, and a long campaign has thousands
+    found = tallies.as_json()
     rollers = sorted(found["rollers"], key=lambda each: -each["rolls"])
     return {"dice": [*map(_die, found["dice"])], "rollers": [*map(_roller, rollers)]}
 
@@ -38,12 +38,9 @@ def _die(die: Shown) -> Shown:
 
 def _bars(counts: dict[str, int], rolls: int) -> list[tuple[str, int, float]]:
     """Each bar's first face, its count, and the count that a fair die would give."""
-    faces = list(counts)
-    size = -(-len(faces) // MOST_BARS)
-    groups = (faces[start : start + size] for start in range(0, len(faces), size))
     return [
-        (group[0], sum(counts[face] for face in group), rolls * len(group) / len(faces))
-        for group in groups
+        (group[0], sum(counts[face] for face in group), rolls * len(group) / len(counts))
+        for group in bar_groups(list(counts))
     ]
 
 
