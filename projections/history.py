@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ledger.actions.sheets import entry_that_added
 from ledger.being import Marked
 from ledger.corrections.plan import place_of
 from ledger.corrections.story import Story
@@ -17,7 +18,7 @@ class Chapter(NamedTuple):
 
 
 def history(viewer: Viewer, story: Story, who: int) -> Iterator[Chapter]:
-    arrival = place_of(story, who // 1000)  # an identity is made from its entry's number
+    arrival = place_of(story, entry_that_added(who))
     for moment in as_corrected(story, arrival, story.as_of, mentioning(who)):
         outcome, being = moment.outcome, moment.edit.world.get(who)
         concerned = who in outcome.action.named() or any(

@@ -3,6 +3,7 @@
 from ledger import secrecy
 from ledger.action import references
 from ledger.actions.corrections import Correction
+from ledger.actions.sheets import entry_that_added
 from ledger.entry import Outcome
 from ledger.language import _
 from ledger.masks import as_seen, public_name
@@ -45,7 +46,9 @@ def _veiled(outcome: Outcome, edit: Edit) -> str:
         each if isinstance(each, list) else [each] for each in map(vars(action).get, fields) if each
     ]
     if action.verb().startswith("add-"):
-        groups = [[who for who in sorted(outcome.involved()) if who // 1000 == outcome.entry]]
+        groups = [
+            [who for who in sorted(outcome.involved()) if entry_that_added(who) == outcome.entry]
+        ]
     about = " → ".join(", ".join(_known_name(edit, who) for who in group) for group in groups)
     if minutes := vars(action).get("minutes"):
         about = duration(minutes)

@@ -27,6 +27,7 @@ from ledger.turn import Turn
 from ledger.world import World
 
 MAX_COUNT = 200
+_IDENTITIES_PER_ENTRY = 1000
 ADDED = rule("added", N_("{who:name} joins, with {life} life"), headline=True)
 CROWD_ADDED = rule(
     "crowd-added", N_("{who:name} to {last:name} join, with {life} life each"), headline=True
@@ -38,7 +39,11 @@ RETIRED = rule("retired", N_("{who:name} leaves play"), headline=True)
 
 def identity(turn: Turn, index: int = 0) -> int:
     """Made from the entry's number, so that it outlives any correction of that entry."""
-    return turn.entry * 1000 + index
+    return turn.entry * _IDENTITIES_PER_ENTRY + index
+
+
+def entry_that_added(who: int) -> int:
+    return who // _IDENTITIES_PER_ENTRY
 
 
 class AddCharacter(Action):
