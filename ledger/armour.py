@@ -1,6 +1,5 @@
 """The armour aggregate and its events."""
 
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
 from ledger.being import Being, Effect, Event
@@ -11,8 +10,7 @@ if TYPE_CHECKING:
 Place = Literal["worn", "aside", "urn"]
 
 
-@dataclass(kw_only=True)
-class Armour(Being):
+class Armour(Being, kw_only=True):
     structure: int
     max_structure: int
     protection: int
@@ -25,10 +23,9 @@ class Armour(Being):
     wearer: int | None = None
 
 
-class ArmourEntered(Event):
+class ArmourEntered(Event, tag="armour-entered"):
     """Added to the campaign, or restated whole by a correction."""
 
-    event: Literal["armour-entered"] = "armour-entered"
     armour: Armour
 
     def apply(self, world: "World") -> None:
@@ -38,8 +35,7 @@ class ArmourEntered(Event):
         return "name", self.armour.name
 
 
-class ArmourDamaged(Event):
-    event: Literal["armour-damaged"] = "armour-damaged"
+class ArmourDamaged(Event, tag="armour-damaged"):
     amount: int
 
     def apply(self, world: "World") -> None:
@@ -49,8 +45,7 @@ class ArmourDamaged(Event):
         return "structure", -self.amount
 
 
-class ArmourRepaired(Event):
-    event: Literal["armour-repaired"] = "armour-repaired"
+class ArmourRepaired(Event, tag="armour-repaired"):
     amount: int
     through: Literal["work", "regeneration", "blood", "improvement"]
 
@@ -61,10 +56,9 @@ class ArmourRepaired(Event):
         return "structure", self.amount
 
 
-class ArmourAltered(Event):
+class ArmourAltered(Event, tag="armour-altered"):
     """Improved, or changed by a ruling. Only the fields given change."""
 
-    event: Literal["armour-altered"] = "armour-altered"
     structure: int | None = None
     max_structure: int | None = None
     protection: int | None = None
@@ -75,12 +69,10 @@ class ArmourAltered(Event):
     assets: tuple[str, ...] | None = None
 
     def apply(self, world: "World") -> None:
-        given = self.model_dump(exclude={"event", "who"}, exclude_none=True)
-        vars(world.armour(self.who)).update(given)
+        world.armour(self.who).update(self)
 
 
-class ArmourMoved(Event):
-    event: Literal["armour-moved"] = "armour-moved"
+class ArmourMoved(Event, tag="armour-moved"):
     place: Place
     wearer: int | None
 

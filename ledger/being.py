@@ -1,20 +1,19 @@
 """What characters and armours share, and the events that can befall either."""
 
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal, Self
+from typing import TYPE_CHECKING, Self
 
-from pydantic import BaseModel, ConfigDict
+from msgspec import Struct, field
+from msgspec.structs import asdict, replace
 
 if TYPE_CHECKING:
     from ledger.world import World
 
 NOBODY = 0  # the `who` of an event that befalls the campaign itself
 Effect = tuple[str, int | str]  # a field, and either its movement or its new value
-Mask = dict[str, str | bool | int | list[str] | list[int] | None]
+Mask = dict[str, str | bool | int | list[str | int] | None]
 
 
-@dataclass(kw_only=True)
-class Being:
+class Being(Struct, kw_only=True, omit_defaults=True):
     """Events replace its dictionaries rather than change them, so a shallow copy is a full one."""
 
     id: int
@@ -27,15 +26,18 @@ class Being:
     mask: Mask = field(default_factory=dict)  # what players still see, where secrets changed it
 
     def copy(self) -> Self:
-        twin = object.__new__(type(self))
-        twin.__dict__ = self.__dict__.copy()
-        return twin
+        return replace(self)
+
+    def update(self, event: "Event") -> None:
+        """Take each field that the event gives."""
+        for name, value in asdict(event).items():
+            if name != "who" and value is not None:
+                setattr(self, name, value)
 
 
-class Event(BaseModel):
-    """Something that happened. Applying it knows no rules."""
+class Event(Struct, tag_field="event", forbid_unknown_fields=True):
+    """Something that happened. Applying it knows no rules. Its tag is stored."""
 
-    model_config = ConfigDict(defer_build=True, extra="forbid")
     who: int
 
     def apply(self, world: "World") -> None:
@@ -46,8 +48,7 @@ class Event(BaseModel):
         return None
 
 
-class ConditionChanged(Event):
-    event: Literal["condition-changed"] = "condition-changed"
+class ConditionChanged(Event, tag="condition-changed"):
     condition: str
 
     def apply(self, world: "World") -> None:
@@ -57,8 +58,7 @@ class ConditionChanged(Event):
         return "condition", self.condition
 
 
-class PendingChanged(Event):
-    event: Literal["pending-changed"] = "pending-changed"
+class PendingChanged(Event, tag="pending-changed"):
     pending: tuple[str, ...]
 
     def apply(self, world: "World") -> None:
@@ -68,8 +68,7 @@ class PendingChanged(Event):
         return "pending", ",".join(self.pending)
 
 
-class Marked(Event):
-    event: Literal["marked"] = "marked"
+class Marked(Event, tag="marked"):
     marks: dict[str, int]  # 0 erases a mark
 
     def apply(self, world: "World") -> None:
@@ -77,18 +76,16 @@ class Marked(Event):
         being.marks = {key: value for key, value in (being.marks | self.marks).items() if value}
 
 
-class Masked(Event):
-    event: Literal["masked"] = "masked"
+class Masked(Event, tag="masked"):
     mask: Mask
 
     def apply(self, world: "World") -> None:
         world[self.who].mask = self.mask
 
 
-class Relisted(Event):
+class Relisted(Event, tag="relisted"):
     """Renamed, retired, brought back, or moved between the players' side and the GM's."""
 
-    event: Literal["relisted"] = "relisted"
     name: str | None = None
     retired: bool | None = None
     npc: bool | None = None
@@ -96,14 +93,12 @@ class Relisted(Event):
     def apply(self, world: "World") -> None:
         being = world[self.who]
         world.remove(self.who)
-        vars(being).update(self.model_dump(exclude={"event", "who"}, exclude_none=True))
+        being.update(self)
         world.put(being)
 
 
-class Removed(Event):
+class Removed(Event, tag="removed"):
     """A correction found that this one was never added."""
-
-    event: Literal["removed"] = "removed"
 
     def apply(self, world: "World") -> None:
         world.remove(self.who)

@@ -1,7 +1,8 @@
 """The character aggregate and its events."""
 
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
+
+from msgspec import field
 
 from ledger.being import Being, Effect, Event
 
@@ -9,8 +10,7 @@ if TYPE_CHECKING:
     from ledger.world import World
 
 
-@dataclass(kw_only=True)
-class Character(Being):
+class Character(Being, kw_only=True):
     life: int
     max_life: int
     xp: int = 0
@@ -19,10 +19,9 @@ class Character(Being):
     armour: int | None = None
 
 
-class CharacterEntered(Event):
+class CharacterEntered(Event, tag="character-entered"):
     """Added to the campaign, or restated whole by a correction."""
 
-    event: Literal["character-entered"] = "character-entered"
     character: Character
 
     def apply(self, world: "World") -> None:
@@ -32,8 +31,7 @@ class CharacterEntered(Event):
         return "name", self.character.name
 
 
-class CharacterWounded(Event):
-    event: Literal["character-wounded"] = "character-wounded"
+class CharacterWounded(Event, tag="character-wounded"):
     amount: int
 
     def apply(self, world: "World") -> None:
@@ -43,8 +41,7 @@ class CharacterWounded(Event):
         return "life", -self.amount
 
 
-class CharacterHealed(Event):
-    event: Literal["character-healed"] = "character-healed"
+class CharacterHealed(Event, tag="character-healed"):
     amount: int
 
     def apply(self, world: "World") -> None:
@@ -54,8 +51,7 @@ class CharacterHealed(Event):
         return "life", self.amount
 
 
-class BloodSacrificed(Event):
-    event: Literal["blood-sacrificed"] = "blood-sacrificed"
+class BloodSacrificed(Event, tag="blood-sacrificed"):
     amount: int
     armour: int
 
@@ -66,16 +62,14 @@ class BloodSacrificed(Event):
         return "life", -self.amount
 
 
-class LifeRuled(Event):
-    event: Literal["life-ruled"] = "life-ruled"
+class LifeRuled(Event, tag="life-ruled"):
     life: int
 
     def apply(self, world: "World") -> None:
         world.character(self.who).life = self.life
 
 
-class MaxLifeChanged(Event):
-    event: Literal["max-life-changed"] = "max-life-changed"
+class MaxLifeChanged(Event, tag="max-life-changed"):
     amount: int
 
     def apply(self, world: "World") -> None:
@@ -87,8 +81,7 @@ class MaxLifeChanged(Event):
         return "max_life", self.amount
 
 
-class ExperienceChanged(Event):
-    event: Literal["experience-changed"] = "experience-changed"
+class ExperienceChanged(Event, tag="experience-changed"):
     amount: int
 
     def apply(self, world: "World") -> None:
@@ -98,8 +91,7 @@ class ExperienceChanged(Event):
         return "xp", self.amount
 
 
-class TraitsSet(Event):
-    event: Literal["traits-set"] = "traits-set"
+class TraitsSet(Event, tag="traits-set"):
     traits: dict[str, int]
 
     def apply(self, world: "World") -> None:
@@ -107,8 +99,7 @@ class TraitsSet(Event):
         character.traits = character.traits | self.traits
 
 
-class PenaltyChanged(Event):
-    event: Literal["penalty-changed"] = "penalty-changed"
+class PenaltyChanged(Event, tag="penalty-changed"):
     penalty: int
 
     def apply(self, world: "World") -> None:
@@ -118,8 +109,7 @@ class PenaltyChanged(Event):
         return "penalty", str(self.penalty)
 
 
-class CharacterDressed(Event):
-    event: Literal["character-dressed"] = "character-dressed"
+class CharacterDressed(Event, tag="character-dressed"):
     armour: int | None
 
     def apply(self, world: "World") -> None:

@@ -1,7 +1,8 @@
 """An entry: what was asked, the dice, and what followed."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+
+from msgspec import Struct, field
 
 from ledger.action import Action
 from ledger.being import Event
@@ -13,8 +14,7 @@ RECEIPT_DIGITS = 24  # 96 bits
 Lines = tuple[bytes, bytes]  # an outcome as stored: its details, then its events
 
 
-@dataclass(slots=True)
-class Outcome:
+class Outcome(Struct):
     """An action as decided. A correction carries new outcomes for earlier entries."""
 
     entry: int
@@ -41,8 +41,7 @@ class Outcome:
         return involved
 
 
-@dataclass(slots=True)
-class Entry:
+class Entry(Struct):
     number: int
     time: str  # UTC, ISO 8601
     session: int

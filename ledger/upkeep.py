@@ -38,7 +38,8 @@ def rebuild(store: Store, progress: Progress | None = None, *, strict: bool = Tr
             if progress:
                 progress(number, last)
         with suppress(*passed_over):
-            _derive_corrected(store, last)
+            for number, corrected in Story(store, last).reached_checkpoints(1, last):
+                store.checkpoints.save(CORRECTED, [(number, dump(corrected))])
     return last
 
 
@@ -49,13 +50,3 @@ def _derive(store: Store, entry: Entry, world: World, previous_session: int) -> 
     except (LookupError, ValueError, TypeError, AttributeError, OverflowError) as error:
         raise unreadable(entry.number) from error
     return entry.session
-
-
-def _derive_corrected(store: Store, last: int) -> None:
-    if reach := store.indexes.furthest_reach(1, last):
-        story = Story(store, last)
-        world = story.world_at(reach - 1)
-        for checkpoint in store.checkpoints.between(reach, last):
-            story.fold(world, reach, checkpoint)
-            store.checkpoints.save(CORRECTED, [(checkpoint, dump(world))])
-            reach = checkpoint + 1

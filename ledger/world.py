@@ -1,12 +1,12 @@
 """The state of a campaign at one moment: everything that events fold into."""
 
-import json
 from collections.abc import Iterable
-from dataclasses import dataclass, field, fields, replace
-from functools import cache
-from typing import Literal, Self
+from dataclasses import dataclass, field, replace
+from operator import attrgetter
+from typing import Any, Self
 
-from pydantic import TypeAdapter
+from msgspec import convert
+from msgspec.json import decode, encode
 
 from ledger.armour import Armour
 from ledger.being import NOBODY, Being, Effect, Event
@@ -16,9 +16,8 @@ from ledger.names import name_key
 Settings = dict[str, int | str]
 
 
-@cache
-def _shelved_form() -> TypeAdapter[Character | Armour]:
-    return TypeAdapter(Character | Armour)
+def read_being(fields: dict[str, Any]) -> Character | Armour:
+    return convert(fields, Armour) if "structure" in fields else convert(fields, Character)
 
 
 @dataclass(slots=True, eq=False)
@@ -34,7 +33,7 @@ class World:
 
     def __getitem__(self, who: int) -> Character | Armour:
         if who not in self.at_hand:
-            self.at_hand[who] = _shelved_form().validate_json(self.shelved.pop(who))
+            self.at_hand[who] = read_being(decode(self.shelved.pop(who)))
         return self.at_hand[who]
 
     def get(self, who: int) -> Character | Armour | None:
@@ -72,8 +71,7 @@ class World:
         """Put away those whom everyone knows to have retired. It changes no answer."""
         for who, being in list(self.at_hand.items()):
             if being.retired and "retired" not in being.mask:
-                sheet = _shelved_form().dump_python(self.at_hand.pop(who), exclude_defaults=True)
-                self.shelved[who] = json.dumps(sheet, separators=(",", ":"), sort_keys=True)
+                self.shelved[who] = encode(self.at_hand.pop(who)).decode()
 
     def copy(self) -> Self:
         self.shelve()
@@ -81,11 +79,10 @@ class World:
         return replace(self, names=self.names.copy(), at_hand=at_hand, shelved=self.shelved.copy())
 
     def __eq__(self, other: object) -> bool:
-        if not isinstance(other, World):
-            return False
-        self.shelve()
-        other.shelve()
-        return all(getattr(self, each.name) == getattr(other, each.name) for each in fields(self))
+        plain = attrgetter("title", "game", "clock", "settings", "names")
+        return (
+            isinstance(other, World) and plain(self) == plain(other) and not self.differences(other)
+        )
 
     def differences(self, other: "World") -> list[int]:
         """Who is not the same in the two worlds."""
@@ -118,16 +115,17 @@ class Edit:
     def find(self, who: int) -> Being | None:
         return self.world.get(who) or self.before.get(who)
 
-    def revert(self) -> None:
-        self.world.clock, self.world.settings = self.clock, self.settings
+    def revert(self, copy: World | None = None) -> None:
+        """Take it back from its world, or from a copy of that world as it left it."""
+        world = copy or self.world
+        world.clock, world.settings = self.clock, self.settings
         for who, being in self.before.items():
-            self.world.remove(who)
+            world.remove(who)
             if being:
-                self.world.put(being)
+                world.put(being.copy())
 
 
-class CampaignStarted(Event):
-    event: Literal["campaign-started"] = "campaign-started"
+class CampaignStarted(Event, tag="campaign-started"):
     title: str
     game: str
 
@@ -135,8 +133,7 @@ class CampaignStarted(Event):
         world.title, world.game = self.title, self.game
 
 
-class TimePassed(Event):
-    event: Literal["time-passed"] = "time-passed"
+class TimePassed(Event, tag="time-passed"):
     minutes: int  # negative when a correction gives time back
 
     def apply(self, world: World) -> None:
@@ -146,8 +143,7 @@ class TimePassed(Event):
         return "clock", self.minutes
 
 
-class SettingsChanged(Event):
-    event: Literal["settings-changed"] = "settings-changed"
+class SettingsChanged(Event, tag="settings-changed"):
     settings: Settings  # every house rule now in force
 
     def apply(self, world: World) -> None:

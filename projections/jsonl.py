@@ -5,13 +5,12 @@ from contextlib import suppress
 from pathlib import Path
 
 from pydantic import BaseModel, PositiveInt
-from pydantic_core import from_json
 
 from ledger.corrections.story import Story
 from ledger.errors import Refused
 from ledger.language import _
 from ledger.store import chain
-from ledger.store.codec import own_lines
+from ledger.store.codec import NOT_JSON, own_lines, read_details
 from ledger.store.database import FORMAT, NewerFormat
 from ledger.store.indexes import SEAL
 from ledger.store.journal import Row
@@ -102,8 +101,8 @@ class Export:
     def rows(self) -> Iterator[Row]:
         for number, line in self.lines():
             stored, kind = f"{line.hash}\n{line.public}\n{line.private or ''}".encode(), ""
-            with suppress(ValueError, LookupError, TypeError):
-                kind = str(from_json(own_lines(stored)[0])["kind"])
+            with suppress(*NOT_JSON):
+                kind = read_details(own_lines(stored)[0]).kind
             yield number, kind, stored
 
     def report_faults(self, report: Report) -> None:

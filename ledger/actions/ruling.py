@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
 from pydantic import Field
 
@@ -66,9 +66,9 @@ class Ruling(Action):
         fields = self.known_fields(turn, being)
         for key, read in (("name", str), ("retired", truth), ("npc", truth)):
             if key in fields:
-                value = read(fields.pop(key))
+                value: Any = read(fields.pop(key))
                 value = free_name(turn, value, being.id) if isinstance(value, str) else value
-                turn.emit(Relisted.model_validate({"who": being.id, key: value}))
+                turn.emit(Relisted(who=being.id, **{key: value}))
         if isinstance(being, Character):
             self.rule_on_character(turn, being, fields)
         turn.game.overrule(turn, being, fields)

@@ -1,8 +1,8 @@
 """Adding characters, and editing their sheets."""
 
-from dataclasses import replace
 from typing import Annotated
 
+from msgspec.structs import replace
 from pydantic import Field
 
 from ledger.action import (

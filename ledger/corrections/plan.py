@@ -1,7 +1,9 @@
 """What a correction puts in the place of the entry that it is about."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
 
 from ledger.action import Action
 from ledger.actions.corrections import Amend, Correction, Insert, Redo, Undo

@@ -1,6 +1,6 @@
 """Deciding again, with their recorded dice, the actions that follow a corrected one."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from ledger.actions.corrections import Redo
 from ledger.being import Event

@@ -78,20 +78,39 @@ class Story:
                 else:
                     yield Slot(number, number, False, own_lines(stored), stored)
 
+    def is_latest(self) -> bool:
+        """Whether no correction has come since."""
+        return not self.store.indexes.corrected_after(self.as_of)
+
+    def played_at(self, number: int) -> World:
+        return self.store.checkpoints.world_at(number)
+
     def world_at(self, place: int) -> World:
         """The state just after a place in the story."""
-        checkpoints, indexes = self.store.checkpoints, self.store.indexes
-        start, world = checkpoints.latest(place), None
-        if not indexes.corrected_after(self.as_of):
-            world = checkpoints.load(CORRECTED, start)
-        if not world or indexes.corrected_after(self.as_of):  # asked again: one may just have come
-            # That checkpoint may hold later corrections. Start from a point that none had reached.
-            start = place
-            while (reach := indexes.furthest_reach(start + 1, self.as_of)) and reach <= start:
-                start = reach - 1
-            world = checkpoints.world_at(start)
+        checkpoints, start, world = self.store.checkpoints, 0, None
+        if self.is_latest():
+            world = checkpoints.load(CORRECTED, start := checkpoints.latest(place))
+        if not world or not self.is_latest():  # that checkpoint may hold a later correction
+            world = self.played_at(start := self._unreached(place))
         self.fold(world, start + 1, place)
         return world
+
+    def _unreached(self, place: int) -> int:
+        """The last point, up to a place, that is still as it was played."""
+        indexes, last = self.store.indexes, self.as_of
+        while (reach := indexes.furthest_reach(place + 1, last)) and reach <= place:
+            place, last = reach - 1, place
+        return place
+
+    def reached_checkpoints(self, first: int, last: int) -> Iterator[tuple[int, World]]:
+        """The state at each checkpoint that can differ from the one played, from the one before."""
+        checkpoints, start, world = self.store.checkpoints, 0, World()
+        for number in checkpoints.reached(first, last, self.as_of):
+            if (previous := checkpoints.latest(number - 1)) != start:
+                start, world = previous, checkpoints.load(CORRECTED, previous)
+            self.fold(world, start + 1, number)
+            start = number
+            yield number, world
 
     def fold(self, world: World, first: int, last: int) -> None:
         for _place, entry, undone, lines, _stored in self.slots(first, last):

@@ -1,13 +1,13 @@
 """A roll as an entry keeps it."""
 
-from dataclasses import dataclass, field
 from typing import Literal
+
+from msgspec import Struct, field
 
 Source = Literal["ledger", "physical", "imported", "stand-in"]
 
 
-@dataclass(slots=True)
-class Roll:
+class Roll(Struct, omit_defaults=True):
     role: str  # what it was for; a correction keeps faces by role
     source: Source
     sides: list[int]

@@ -23,6 +23,10 @@ def unframe(stored: bytes) -> tuple[bytes, bytes, bytes]:
     return stored[:64], public, private
 
 
+def public_of(stored: bytes) -> bytes:
+    return stored[65 : stored.index(b"\n", 65)]
+
+
 def follows(previous: bytes, stored: bytes) -> bool:
     claimed, public, private = unframe(stored)
     return claimed == link(previous, public, digest(private))

@@ -3,37 +3,44 @@
 import zlib
 from collections.abc import Iterable
 from functools import lru_cache
+from typing import Any
 
-from pydantic import TypeAdapter
+from msgspec.json import decode, encode
 
 from ledger.entry import Entry
 from ledger.language import _
+from ledger.store.codec import NOT_JSON
 from ledger.store.database import Damaged, Database
 from ledger.store.journal import Journal
-from ledger.world import World
+from ledger.world import World, read_being
 
 # The state as the table saw it; and the same point as corrected since, where that differs.
 PLAYED, CORRECTED = "played", "corrected"
 INTERVAL = 128
 _LARGE_ENTRY = 100_000  # bytes
 _LARGEST_STATE = 2**27  # bytes; half a million characters
-_WORLD = TypeAdapter(World)
+
+
+class _Saved(World):
+    at_hand: dict[int, Any]  # only its fields say what a being is
 
 
 def is_due(entry: Entry, world: World) -> bool:
     """Further apart as the cast grows, so that their total size stays linear."""
-    interval = max(INTERVAL, 1 << (len(world.names) // 8).bit_length())
+    interval = max(INTERVAL, 1 << (len(world.names) // 4).bit_length())
     return entry.number % interval == 0 or entry.number == 1 or len(entry.stored) > _LARGE_ENTRY
 
 
 def dump(world: World) -> bytes:
     world.shelve()
-    return zlib.compress(_WORLD.serializer.to_json(world, exclude_defaults=True), level=1)
+    return zlib.compress(encode(world), level=1)
 
 
 @lru_cache(maxsize=2)  # one command often starts from the same checkpoint several times
 def _read(state: bytes) -> World:
-    return _WORLD.validate_json(zlib.decompressobj().decompress(state, _LARGEST_STATE))
+    saved = decode(zlib.decompressobj().decompress(state, _LARGEST_STATE), type=_Saved)
+    saved.at_hand = {who: read_being(fields) for who, fields in saved.at_hand.items()}
+    return saved
 
 
 class Checkpoints:
@@ -64,6 +71,16 @@ class Checkpoints:
         )
         return [entry for (entry,) in self.database.query(sql, PLAYED, first, last)]
 
+    def reached(self, first: int, last: int, as_of: int) -> list[int]:
+        """Those that a later correction reaches back to, and any other saved as corrected."""
+        rows = self.database.query(
+            "SELECT DISTINCT entry FROM checkpoints AS saved WHERE line IN (?, ?) "
+            "AND entry BETWEEN ? AND ? AND (line = ? OR EXISTS (SELECT 1 FROM corrections "
+            "WHERE reach <= saved.entry AND entry > saved.entry AND entry <= ?)) ORDER BY entry",
+            *(PLAYED, CORRECTED, first, last, CORRECTED, as_of),
+        )
+        return [entry for (entry,) in rows]
+
     def load(self, line: str, entry: int) -> World:
         if not entry:
             return World()
@@ -71,7 +88,7 @@ class Checkpoints:
         state = self.database.value(sql, line, entry) or self.database.value(sql, PLAYED, entry)
         try:
             return _read(state).copy()
-        except (ValueError, TypeError, zlib.error) as error:
+        except (*NOT_JSON, TypeError, zlib.error) as error:
             raise Damaged(_("a checkpoint cannot be read")) from error
 
     def world_at(self, number: int) -> World:

@@ -2,12 +2,13 @@
 
 import secrets
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, cast
 
-from pydantic import TypeAdapter
-from pydantic_core import from_json, to_json
+from msgspec import Raw, Struct, field
+from msgspec.json import Decoder, encode
 
+from ledger.action import Action
 from ledger.being import Event
 from ledger.dice.roll import Roll
 from ledger.entry import Entry, Lines, Outcome
@@ -17,9 +18,10 @@ from ledger.store import chain
 from ledger.store.database import FORMAT, Damaged, NewerFormat
 from ledger.store.kinds import AnyEvent, action_of_kind
 
+NOT_JSON = (ValueError, RecursionError)
 
-@dataclass(slots=True)
-class Header:
+
+class Header(Struct):
     format: int
     entry: int
     time: str
@@ -28,13 +30,17 @@ class Header:
     draws: int
 
 
-@dataclass(slots=True)
-class _Details:
+class _PrivateHeader(Struct):
+    salt: str
+    draws: int
+
+
+class Details(Struct, omit_defaults=True):
     """An outcome but for its events, which have their own line so that a fold reads no more."""
 
     entry: int
     kind: str
-    action: dict[str, Any]
+    action: Raw
     rules: int
     rolls: list[Roll] = field(default_factory=list)
     steps: list[Step] = field(default_factory=list)
@@ -44,18 +50,18 @@ class _Details:
     amendment: int | None = None
 
 
-_EVENTS = TypeAdapter(list[AnyEvent])
-_DETAILS = TypeAdapter(_Details)
-_HEADER = TypeAdapter(Header)
-read_events = cast("Callable[[bytes], list[Event]]", _EVENTS.validator.validate_json)
+read_events = cast("Callable[[bytes], list[Event]]", Decoder(list[AnyEvent]).decode)
+read_details = Decoder(Details).decode
+_read_header = Decoder(Header).decode
+_read_private_header = Decoder(_PrivateHeader).decode
 
 
 def write_outcome(outcome: Outcome) -> Lines:
     action = outcome.action
-    details = _Details(
+    details = Details(
         entry=outcome.entry,
         kind=action.kind,
-        action=action.model_dump(exclude_defaults=True),
+        action=Raw(action.__pydantic_serializer__.to_json(action, exclude_defaults=True)),
         rules=outcome.rules,
         rolls=outcome.rolls,
         steps=outcome.steps,
@@ -64,30 +70,40 @@ def write_outcome(outcome: Outcome) -> Lines:
         forced_by=outcome.forced_by,
         amendment=outcome.amendment,
     )
-    return (
-        _DETAILS.serializer.to_json(details, exclude_defaults=True),
-        _EVENTS.serializer.to_json(outcome.events),
-    )
+    return encode(details), encode(outcome.events)
 
 
 def events_in(number: int, line: bytes) -> list[Event]:
     try:
         return read_events(line) if line != b"[]" else []
-    except ValueError as error:
+    except NOT_JSON as error:
         raise unreadable(number) from error
+
+
+@lru_cache(maxsize=1024)  # a table types the same few commands again and again
+def _read_action(kind: str, fields: bytes) -> Action:
+    action: Action = action_of_kind(kind).__pydantic_validator__.validate_json(fields)
+    return action
 
 
 def read_outcome(lines: Lines, events: list[Event] | None = None) -> Outcome:
     """`events` spares reading them again."""
     try:
-        stored: _Details = _DETAILS.validator.validate_json(lines[0])
-        action = action_of_kind(stored.kind).__pydantic_validator__.validate_python(stored.action)
-    except ValueError as error:
+        stored = read_details(lines[0])
+        action = _read_action(stored.kind, bytes(stored.action))
+    except NOT_JSON as error:
         raise Damaged(_("an entry cannot be read")) from error
-    events = events or events_in(stored.entry, lines[1])
     return Outcome(
-        *(stored.entry, action, stored.rules, stored.rolls, stored.steps, events),
-        *(stored.undone, stored.tied_to, stored.forced_by, stored.amendment),
+        stored.entry,
+        action,
+        stored.rules,
+        stored.rolls,
+        stored.steps,
+        events or events_in(stored.entry, lines[1]),
+        stored.undone,
+        stored.tied_to,
+        stored.forced_by,
+        stored.amendment,
     )
 
 
@@ -96,26 +112,20 @@ def own_lines(stored: bytes) -> Lines:
     return rest.rpartition(b"\n")[2], events
 
 
-def header_of(entry: Entry) -> dict[str, Any]:
-    return {
-        "format": FORMAT,
-        "entry": entry.number,
-        "time": entry.time,
-        "session": entry.session,
-        "clock": entry.clock,
-        "draws": entry.draws,
-    }
+def write_public(entry: Entry, public_part: dict[str, Any]) -> bytes:
+    header = Header(FORMAT, entry.number, entry.time, entry.session, entry.clock, entry.draws)
+    return encode(header)[:-1] + b"," + encode(public_part)[1:]  # one object, from the two
 
 
 def write_entry(entry: Entry, public_part: dict[str, Any], previous: bytes) -> bytes:
-    private = [b'{"salt":"%s","draws":%d}' % (secrets.token_hex(16).encode(), entry.secret_draws)]
+    private = [encode(_PrivateHeader(secrets.token_hex(16), entry.secret_draws))]
     private += [line for lines in entry.revisions for line in lines]
     private += write_outcome(entry.outcome)
-    return chain.frame(previous, to_json(header_of(entry) | public_part), b"\n".join(private))
+    return chain.frame(previous, write_public(entry, public_part), b"\n".join(private))
 
 
 def read_header(public: bytes) -> Header:
-    header: Header = _HEADER.validator.validate_json(public)
+    header = _read_header(public)
     if header.format > FORMAT:
         raise NewerFormat(header.format)
     return header
@@ -124,15 +134,20 @@ def read_header(public: bytes) -> Header:
 def read_entry(number: int, stored: bytes) -> Entry:
     try:
         _hash, public, private, *revised, details, events = stored.split(b"\n")
-        header, secret_draws = read_header(public), int(from_json(private)["draws"])
-        revisions = list(zip(revised[::2], revised[1::2], strict=True)) if revised else ()
-        outcome = read_outcome((details, events))
-    except (ValueError, LookupError, TypeError, AttributeError, Damaged) as error:
+        header = read_header(public)
+        return Entry(
+            number,
+            header.time,
+            header.session,
+            header.clock,
+            header.draws,
+            _read_private_header(private).draws,
+            read_outcome((details, events)),
+            list(zip(revised[::2], revised[1::2], strict=True)) if revised else (),
+            stored,
+        )
+    except (*NOT_JSON, TypeError, AttributeError, Damaged) as error:
         raise unreadable(number) from error
-    return Entry(
-        *(number, header.time, header.session, header.clock, header.draws, secret_draws),
-        *(outcome, revisions, stored),
-    )
 
 
 def unreadable(number: int) -> Damaged:

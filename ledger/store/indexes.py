@@ -2,12 +2,11 @@
 
 from typing import NamedTuple
 
-from pydantic_core import from_json
-
 from ledger.actions.corrections import Correction, Insert
 from ledger.actions.imports import Import
 from ledger.actions.sessions import Seal
 from ledger.entry import Entry, Lines
+from ledger.store.codec import read_details
 from ledger.store.database import Database
 
 SEAL, IMPORT = "seal", "import"
@@ -40,9 +39,9 @@ def rows_for(entry: Entry, previous_session: int) -> Rows:
         before = action.entry if isinstance(action, Insert) else None
         rows: Rows = {"corrections": [(number, action.reach, before)], "revisions": []}
         for details, events in entry.revisions:
-            fields = from_json(details)
-            undone, tied_to = int(fields.get("undone", 0)), fields.get("tied_to")
-            rows["revisions"].append((fields["entry"], number, undone, tied_to, details, events))
+            new = read_details(details)
+            row = (new.entry, number, int(new.undone), new.tied_to, details, events)
+            rows["revisions"].append(row)
     else:
         rows = {}
         if not action.correctable:

@@ -11,7 +11,8 @@ from eventsourcing.utils import Environment, EnvType
 from ledger.entry import STREAM, Entry
 from ledger.errors import Refused
 from ledger.language import _
-from ledger.store.codec import Header, read_entry, read_events, read_header, unreadable
+from ledger.store.chain import public_of
+from ledger.store.codec import NOT_JSON, Header, read_entry, read_events, read_header, unreadable
 from ledger.store.database import Damaged, Database
 from ledger.world import World
 
@@ -77,8 +78,8 @@ class Journal(Application[str]):
     def header(self, number: int) -> Header:
         """Without reading the rest of the entry."""
         for _number, _kind, stored in self.rows(number, number):
-            with suppress(ValueError):
-                return read_header(stored[65 : stored.index(b"\n", 65)])
+            with suppress(*NOT_JSON):
+                return read_header(public_of(stored))
         raise unreadable(number)
 
     def page(self, first: int, last: int) -> list[Row]:
@@ -128,7 +129,7 @@ def fold_line(world: World, number: int, events: bytes) -> None:
         try:
             for event in read_events(events):
                 event.apply(world)
-        except (ValueError, LookupError) as error:
+        except (*NOT_JSON, LookupError) as error:
             raise unreadable(number) from error
 
 

@@ -1,9 +1,6 @@
 """The closed tables of what an entry can hold. A stored name is looked up here, never imported."""
 
 from functools import cache
-from typing import Annotated
-
-from pydantic import Field
 
 from ledger import armour, being, character, world
 from ledger.action import Action
@@ -13,7 +10,7 @@ from ledger.actions.imports import Import, ImportedRoll
 from ledger.actions.sessions import Init, Reseed
 from ledger.games import GAMES, game_named
 
-AnyEvent = Annotated[
+AnyEvent = (
     being.ConditionChanged
     | being.PendingChanged
     | being.Marked
@@ -37,9 +34,8 @@ AnyEvent = Annotated[
     | armour.ArmourMoved
     | world.CampaignStarted
     | world.TimePassed
-    | world.SettingsChanged,
-    Field(discriminator="event"),
-]
+    | world.SettingsChanged
+)
 _OF_EVERY_GAME: tuple[type[Action], ...] = (
     *COMMON,
     Init,

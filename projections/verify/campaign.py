@@ -15,12 +15,14 @@ from ledger.importing import Progress
 from ledger.language import _, current_language, speaking
 from ledger.store import Store, open_store
 from ledger.store.indexes import SEAL
+from projections.verify.derived import stale
 from projections.verify.dice import DiceCheck, Seal
 from projections.verify.links import Links
 from projections.verify.report import Receipt, Report
-from projections.verify.span import SpanCheck, stale
+from projections.verify.span import SpanCheck
 
-SPAN = 4000  # entries; each span is checked on its own, from the checkpoint before it
+SPAN = 2000  # entries; each span is checked on its own, from the checkpoint before it
+MOST_PROCESSES = 4
 
 
 class _Job(NamedTuple):
@@ -45,14 +47,14 @@ def verify(
     """Given the store's `location`, a long campaign is shared out among several processes."""
     last = store.journal.last()
     report, job = Report(entries=last), _Job(last, _seals(store, last), receipts)
-    dice, index_rows, spans = DiceCheck(report, job.seals), 0, _spans(store, last)
-    for span, found in zip(spans, _check_all(store, job, spans, location), strict=True):
+    dice, index_rows = DiceCheck(report, job.seals), 0
+    for done, found in _check_all(store, job, location):
         report.problems += found.report.problems
         report.counts += found.report.counts
         index_rows += found.index_rows
         dice.player_streams += found.player_streams
         if progress:
-            progress(span.stop - 1, last)
+            progress(done, last)
     dice.check_reuse()
     Links(report, [receipt for receipt in receipts if not 1 <= receipt.entry <= last]).finish()
     if not last:
@@ -82,21 +84,29 @@ def _spans(store: Store, last: int) -> list[range]:
     return [range(*bounds) for bounds in zip(starts, [*starts[1:], last + 1], strict=True)]
 
 
-def _check_all(
-    store: Store, job: _Job, spans: list[range], location: str | None
-) -> Iterator[_Findings]:
-    workers = min(os.cpu_count() or 1, len(spans) // 4, 4)
-    if workers < 2 or not location or store.database.in_transaction:
-        yield from (_check(store, job, span) for span in spans)
+def _check_all(store: Store, job: _Job, location: str | None) -> Iterator[tuple[int, _Findings]]:
+    """The findings of each span in order, each with the number of entries checked so far."""
+    spans = _spans(store, job.last)
+    helpers = min(os.cpu_count() or 1, len(spans) // 4, MOST_PROCESSES) - 1
+    if helpers < 1 or not location or store.database.in_transaction:
+        yield from ((span.stop - 1, _check(store, job, span)) for span in spans)
         return
-    with ProcessPoolExecutor(workers, multiprocessing.get_context("spawn")) as pool:
-        yield from pool.map(partial(_check_apart, location, current_language(), job), spans)
+    pool = ProcessPoolExecutor(helpers, multiprocessing.get_context("spawn"))
+    check_apart = partial(_check_apart, location, current_language(), job)
+    try:
+        # The helpers work back from the end, and this process takes each span that none has begun.
+        work = {span: pool.submit(check_apart, span) for span in reversed(spans)}
+        for span in spans:
+            found = _check(store, job, span) if work[span].cancel() else work[span].result()
+            yield sum(len(each) for each in spans if work[each].done()), found
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 def _check(store: Store, job: _Job, span: range) -> _Findings:
     check = SpanCheck(store, span, job.seals, job.receipts)
     check.run(job.last)
-    return _Findings(check.report, check.index_rows, check.dice.player_streams)
+    return _Findings(check.report, check.derived.index_rows, check.dice.player_streams)
 
 
 def _check_apart(location: str, language: str, job: _Job, span: range) -> _Findings:

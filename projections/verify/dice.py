@@ -3,11 +3,14 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from ledger.actions import sessions
+from ledger.actions.imports import ImportedRoll
 from ledger.dice.cup import throw_again
 from ledger.dice.notation import parse
 from ledger.dice.roll import Roll
 from ledger.dice.seeds import OPEN, SECRET, commitment_to, derive_face
 from ledger.dice.terms import faces_of
+from ledger.entry import Entry
 from ledger.errors import Refused
 from ledger.language import _
 from projections.verify.report import Report
@@ -49,6 +52,22 @@ class DiceCheck:
         self.sealed, closing = sealed, self.seals.get(self._following.get(sealed, 0))
         self.why_unchecked = "unrevealed" if closing is None else "lost_seed"
         self.seeds = {kind: (closing or {}).get(seed) for kind, (_c, seed) in _FIELDS.items()}
+
+    def check_entry(self, entry: Entry) -> None:
+        action, rolls, number = entry.outcome.action, entry.outcome.rolls, entry.number
+        if entry.revisions:
+            rolls = [roll for roll in rolls if roll.correction == number]
+        elif not action.correctable and isinstance(action, sessions.Seal):
+            reveals = action.seed or isinstance(action, sessions.EndSession)
+            self.check_seal(number, vars(action), (OPEN, SECRET) if reveals else ())
+        elif action.kind == ImportedRoll.kind:
+            self.report.counts["mismatched"] += vars(action)["mismatch"]
+        if rolls:
+            self.check_rolls(number, rolls, action.secret)
+        counters = self.counters
+        if entry.draws != counters[OPEN] or entry.secret_draws != counters[SECRET]:
+            self.check_counter(number, OPEN, entry.draws, counters)
+            self.check_counter(number, SECRET, entry.secret_draws, counters)
 
     def check_seal(self, number: int, seal: Seal, reveals: Iterable[str]) -> None:
         earlier = self.seals.get(self.sealed, {})

@@ -6,8 +6,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from pydantic import TypeAdapter
-from pydantic_core import from_json
+from msgspec import convert
+from msgspec.json import decode
 
 from ledger.dice.roll import Roll
 from ledger.dice.seeds import OPEN
@@ -18,12 +18,10 @@ from ledger.store.codec import read_header
 from ledger.upkeep import append_all, rebuild
 from projections.jsonl import Export
 from projections.verify.campaign import verify
+from projections.verify.derived import stale
 from projections.verify.dice import DiceCheck, total_follows
 from projections.verify.links import Links
-from projections.verify.report import Receipt, Report
-from projections.verify.span import MALFORMED, stale
-
-_ROLL = TypeAdapter(Roll)
+from projections.verify.report import MALFORMED, Receipt, Report
 
 
 def verify_export(
@@ -48,7 +46,7 @@ def _verify_public_parts(export: Export, receipts: Sequence[Receipt]) -> Report:
     for number, line in export.lines():
         if '"commitment"' in line.public:
             with suppress(*MALFORMED):
-                if (action := from_json(line.public)["action"]).get("commitment"):
+                if (action := decode(line.public)["action"]).get("commitment"):
                     seals[number] = action
     links = Links(report, receipts, heading.previous.encode())
     dice = DiceCheck(
@@ -62,10 +60,10 @@ def _verify_public_parts(export: Export, receipts: Sequence[Receipt]) -> Report:
         report.counts["withheld"] += 1
         links.check(number, line.hash.encode(), line.public.encode(), line.digest())
         try:
-            _check_public(report, dice, number, from_json(line.public))
+            _check_public(report, dice, number, decode(line.public))
             dice.check_counter(number, OPEN, read_header(line.public.encode()).draws, dice.counters)
-        except MALFORMED:
-            report.fault(number, _("It cannot be read, or does not fit what comes before."))
+        except MALFORMED as error:
+            report.malformed(number, error)
     links.finish()
     dice.check_reuse()
     return report
@@ -77,7 +75,7 @@ def _check_public(report: Report, dice: DiceCheck, number: int, public: dict[str
     if number in dice.seals:
         reveals = public["kind"] == "session-end" or "seed" in public["action"]
         dice.check_seal(number, public["action"], [OPEN] if reveals else [])
-    rolls = [_ROLL.validate_python(each | {"by": None}) for each in public.get("rolls", ())]
+    rolls = [convert(each | {"by": None}, Roll) for each in public.get("rolls", ())]
     for roll in rolls:
         if roll.expression and roll.source != "imported" and not total_follows(roll):
             report.fault(number, _("A total does not follow from its faces."))

@@ -10,7 +10,7 @@ from ledger.corrections.targets import aimed
 from ledger.decision import decide
 from ledger.dice.cup import Cup
 from ledger.dice.roll import Roll
-from ledger.entry import Entry
+from ledger.entry import Entry, Outcome
 from ledger.errors import Refused
 from ledger.language import _
 from ledger.store.codec import read_outcome
@@ -39,11 +39,12 @@ def check_action(report: Report, entry: Entry, world: World) -> Edit:
     return Edit(world, stored.events)
 
 
-def check_correction(report: Report, story: Story, entry: Entry, world: World) -> None:
+def check_correction(
+    report: Report, story: Story, entry: Entry, subject: Outcome, world: World
+) -> None:
     """Make the correction again, on the story as it was."""
     stored = entry.outcome
     assert isinstance(stored.action, Correction)
-    subject = read_outcome(entry.revisions[0])
 
     def recorded_dice(earlier: Sequence[Roll], _secret: bool) -> Cup:
         known = [roll.faces_only() for roll in earlier]

@@ -1,39 +1,26 @@
-"""The last few states that a verification went through, so that a correction loads nothing."""
+"""The story as a verification has seen it so far, so that a correction loads no checkpoint."""
+
+from collections.abc import Sequence
+from itertools import islice
 
 from ledger.corrections.story import Story
 from ledger.store import Store
-from ledger.world import World
+from ledger.world import Edit, World
 
-EVERY = 32  # entries
-KEPT = 6
-
-
-class RecentStates:
-    """States of the story as corrected so far, by place."""
-
-    def __init__(self) -> None:
-        self.states: dict[int, World] = {}
-
-    def remember(self, place: int, world: World) -> None:
-        self.states[place] = world.copy()
-        if len(self.states) > KEPT:
-            del self.states[min(self.states)]
-
-    def forget_from(self, place: int) -> None:
-        self.states = {each: world for each, world in self.states.items() if each < place}
+KEPT = 500  # entries
 
 
 class RecentStory(Story):
-    def __init__(self, store: Store, as_of: int, recent: RecentStates) -> None:
-        super().__init__(store, as_of)
-        self.recent = recent
+    """`edits` are those of the last entries, which led to `present`."""
 
-    def world_at(self, place: int) -> World:
-        if start := max((each for each in self.recent.states if each <= place), default=0):
-            world = self.recent.states[start].copy()
-            self.fold(world, start + 1, place)
-        else:
-            world = super().world_at(place)
-        if place - start >= EVERY:
-            self.recent.remember(place, world)
+    def __init__(self, store: Store, as_of: int, present: World, edits: Sequence[Edit]) -> None:
+        super().__init__(store, as_of)
+        self.present, self.edits = present, edits
+
+    def played_at(self, number: int) -> World:
+        if (back := self.as_of - number) > len(self.edits):
+            return super().played_at(number)
+        world = self.present.copy()
+        for edit in islice(reversed(self.edits), back):
+            edit.revert(world)
         return world

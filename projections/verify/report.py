@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from ledger.entry import RECEIPT_DIGITS
 from ledger.errors import Refused
 from ledger.language import N_, _
+from ledger.store.database import NewerFormat
 
 CHECKED = {
     "faces": N_("faces derived again from a revealed seed"),
@@ -23,6 +24,18 @@ UNCHECKED = {
     "withheld": N_("entries whose private part is withheld"),
     "other_rules": N_("outcomes decided by an earlier revision of the rules"),
 }
+# A forged entry can fail in any of these ways; each is a finding, not a crash.
+MALFORMED = (
+    Refused,
+    LookupError,
+    ValueError,
+    TypeError,
+    AttributeError,
+    AssertionError,
+    ArithmeticError,
+    NotImplementedError,
+    RecursionError,
+)
 
 
 class Problem(NamedTuple):
@@ -53,6 +66,10 @@ class Report:
 
     def fault(self, entry: int, text: str) -> None:
         self.problems.append(Problem(entry, text))
+
+    def malformed(self, entry: int, error: Exception) -> None:
+        unfit = _("It cannot be read, or does not fit what comes before.")
+        self.fault(entry, error.text if isinstance(error, NewerFormat) else unfit)
 
     def as_json(self) -> dict[str, Any]:
         return {

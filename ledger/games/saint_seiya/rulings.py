@@ -48,9 +48,7 @@ def _rule_on_numbers(turn: Turn, armour: Armour, fields: dict[str, str]) -> None
     elif maximum < armour.structure:
         values["structure"] = maximum
     if "assets" in fields:
-        values["assets"] = [
-            each.strip() for each in fields.pop("assets").split(",") if each.strip()
-        ]
+        values["assets"] = tuple(filter(None, map(str.strip, fields.pop("assets").split(","))))
     if values:
         turn.emit(ArmourAltered(who=armour.id, **values))
     if ruled or ("max_structure" in values and armour.condition != "dead"):
