@@ -104,8 +104,9 @@ class Action(BaseModel):
     def named(self) -> list[int]:
         """The identities that an identified action names."""
         named: list[int] = []
+        fields = vars(self)
         for field in references(type(self)):
-            if isinstance(value := getattr(self, field), list):
+            if isinstance(value := fields[field], list):
                 named += value
             elif value is not None:
                 named.append(value)

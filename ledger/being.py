@@ -35,7 +35,7 @@ class Being(Struct, kw_only=True, omit_defaults=True):
                 setattr(self, name, value)
 
 
-class Event(Struct, tag_field="event", forbid_unknown_fields=True):
+class Event(Struct, tag_field="event", forbid_unknown_fields=True, gc=False):
     """Something that happened. Applying it knows no rules. Its tag is stored."""
 
     who: int

@@ -58,7 +58,7 @@ def as_seen(being: B | None) -> B | None:
     if "hidden" in being.mask:
         return None
     seen, mask = being.copy(), being.mask
-    seen.name = str(mask.get("name", being.name))
+    seen.name = public_name(being)
     seen.npc = being.npc or bool(mask.get("npc"))
     seen.condition = str(mask.get("condition", being.condition)) if seen.npc else being.condition
     seen.retired = bool(mask.get("retired", being.retired))
@@ -69,5 +69,6 @@ def as_seen(being: B | None) -> B | None:
 
 
 def public_name(being: Being | None) -> str:
-    seen = as_seen(being)
-    return seen.name if seen else UNKNOWN
+    if not being or "hidden" in being.mask:
+        return UNKNOWN
+    return str(being.mask.get("name", being.name))

@@ -13,7 +13,6 @@ from ledger.masks import as_seen, public_name
 from ledger.world import Edit
 
 _NPC_FIELDS = ("name", "condition", "npc", "retired")
-_NO_FIELDS: dict[str, Any] = {}
 
 
 def public_sheet(
@@ -40,19 +39,20 @@ def is_open(outcome: Outcome, edit: Edit) -> bool:
 
 
 def public_fields(action: Action) -> dict[str, Any]:
-    fields = _NO_FIELDS if action.secret else vars(action)
-    return {field: fields[field] for field in action.public if fields.get(field)}
+    public, fields = {}, vars(action)
+    for field in () if fields["secret"] else action.public:
+        if fields.get(field):
+            public[field] = fields[field]
+    return public
 
 
 def public_rolls(outcome: Outcome, edit: Edit) -> list[Roll]:
     """An NPC's open dice and their verdict are public; totals, modifiers and margins are not."""
-    if outcome.action.secret:
-        return []
-    return [
-        roll if _is_players_own(roll, outcome, edit) else _dice_alone(roll)
-        for roll in outcome.rolls
-        if not roll.spare
-    ]
+    rolls = []
+    for roll in () if outcome.action.secret else outcome.rolls:
+        if not roll.spare:
+            rolls.append(roll if _is_players_own(roll, outcome, edit) else _dice_alone(roll))
+    return rolls
 
 
 def _is_players_own(roll: Roll, outcome: Outcome, edit: Edit) -> bool:
@@ -61,8 +61,8 @@ def _is_players_own(roll: Roll, outcome: Outcome, edit: Edit) -> bool:
     roller = edit.find(roll.by)
     if not roller or roller.npc:
         return False
-    hiding = ("npc", *(f"@{trait}" for trait in roll.modifiers)) if roller.mask else ()
-    return not any(key in roller.mask for key in hiding)
+    mask = roller.mask
+    return not mask or mask.keys().isdisjoint(["npc", *(f"@{trait}" for trait in roll.modifiers)])
 
 
 def _dice_alone(roll: Roll) -> Roll:
@@ -114,8 +114,8 @@ def _reading(being: Character | Armour | None) -> list[Any] | None:
 
 
 def _moved_gauges(edit: Edit) -> list[list[Any]]:
-    return [
-        reading
-        for who, before in edit.before.items()
-        if (reading := _reading(edit.world.get(who))) and reading != _reading(before)
-    ]
+    gauges = []
+    for who, before in edit.before.items():
+        if (reading := _reading(edit.world.get(who))) and reading != _reading(before):
+            gauges.append(reading)
+    return gauges

@@ -81,7 +81,7 @@ def explanation_of(
 
 def moment_of(story: Story, number: int) -> Moment:
     """An action as it now stands; one that is undone, or a correction, as it was played."""
-    played = next(as_played(story, story.store.journal.entry(number).number, number))
+    played = next(as_played(story, story.entry(number).number, number))
     if played.fate.undone_by or isinstance(played.outcome.action, Correction):
         return played
     place = place_of(story, number)

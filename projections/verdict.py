@@ -95,7 +95,7 @@ def _on_drawn(story: Story, roll: Roll, origin: int) -> Verdict | None:
 
 
 def _in_turn(story: Story, roll: Roll, origin: int) -> bool:
-    before, entry = story.store.journal.entry(origin - 1), story.store.journal.entry(origin)
+    before, entry = story.entry(origin - 1), story.entry(origin)
     counter = before.draws if roll.stream == OPEN else before.secret_draws
     for each in entry.outcome.rolls:
         if each.stream == roll.stream and (each.correction or origin) == origin:

@@ -29,7 +29,7 @@ class Plan:
 
 
 def place_of(story: Story, entry: int) -> int:
-    action = story.store.journal.entry(entry).outcome.action
+    action = story.entry(entry).outcome.action
     return action.reach if isinstance(action, Insert) else entry
 
 
@@ -51,7 +51,7 @@ def plan_command(story: Story, asked: Correction, command: Action, cup_for: CupM
 
 
 def plan_toggle(story: Story, asked: Undo | Redo) -> Plan:
-    target = story.store.journal.entry(asked.entry).outcome
+    target = story.entry(asked.entry).outcome
     undone, also = isinstance(asked, Undo), []
     if isinstance(target.action, Amend):
         subject = _without_amendment(story, target.action.entry, asked.entry, undone)

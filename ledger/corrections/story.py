@@ -1,13 +1,12 @@
 """The campaign as corrected: each action in its place, in its latest version."""
 
 from collections.abc import Iterator
-from functools import cache
 from typing import NamedTuple
 
 from ledger.actions.corrections import CORRECTED as CORRECTIONS
 from ledger.actions.corrections import Insert
 from ledger.actions.imports import ImportedRoll
-from ledger.entry import Lines, Outcome
+from ledger.entry import Entry, Lines, Outcome
 from ledger.store import Store
 from ledger.store.checkpoints import CORRECTED
 from ledger.store.codec import own_lines, read_outcome
@@ -29,21 +28,33 @@ class Story:
 
     def __init__(self, store: Store, as_of: int) -> None:
         self.store, self.as_of = store, as_of
-        self.import_undone_by = cache(self.undone_by)  # asked again for each imported roll
+        self._entry: Entry | None = None
+        self._imports: dict[int, int | None] = {}
+
+    def entry(self, number: int) -> Entry:
+        """As first recorded. A correction asks for the same one several times."""
+        if not self._entry or self._entry.number != number:
+            self._entry = self.store.journal.entry(number)
+        return self._entry
+
+    def import_undone_by(self, batch: int) -> int | None:
+        if batch not in self._imports:  # it is asked again for each imported roll
+            self._imports[batch] = self.undone_by(batch)
+        return self._imports[batch]
 
     def revisions(self, entry: int) -> list[Revision]:
         return self.store.indexes.revisions(entry, entry, self.as_of).get(entry, [])
 
     def versions(self, entry: int) -> list[Outcome]:
         """Oldest first. Those of an `insert` are of the action that it inserted."""
-        first = self.store.journal.entry(entry).outcome
+        first = self.entry(entry).outcome
         revised = [read_outcome(each.lines) for each in self.revisions(entry)]
         return revised if isinstance(first.action, Insert) else [first, *revised]
 
     def version(self, entry: int) -> Outcome:
         if revisions := self.revisions(entry):
             return read_outcome(revisions[-1].lines)
-        return self.store.journal.entry(entry).outcome
+        return self.entry(entry).outcome
 
     def undone_by(self, entry: int) -> int | None:
         revisions = self.revisions(entry)

@@ -21,7 +21,7 @@ def next_undo(story: Story) -> int | None:
     number = story.as_of + 1
     while number := story.store.journal.latest_except(_STEPPED_OVER, number - 1) or 0:
         if not story.undone_by(number):
-            action = story.store.journal.entry(number).outcome.action
+            action = story.entry(number).outcome.action
             if not (isinstance(action, Amend) and story.undone_by(action.entry)):
                 return number
     return None
@@ -33,7 +33,7 @@ def next_redo(story: Story) -> int | None:
 
 def aimed(story: Story, asked: Correction) -> Correction:
     """The correction, on the entry that it really changes; or the reason why it cannot be made."""
-    number, action = asked.entry, story.store.journal.entry(asked.entry).outcome.action
+    number, action = asked.entry, story.entry(asked.entry).outcome.action
     if isinstance(asked, Insert):
         if number == 1:
             raise Refused(_("Nothing can come before the start of the campaign."))

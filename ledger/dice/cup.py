@@ -1,9 +1,9 @@
 """The dice of one decision: faces typed in, else those already recorded, else new ones."""
 
-from collections import deque
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
+from ledger.dice.replay import throw_again
 from ledger.dice.roll import Roll
 from ledger.dice.seeds import SeededDice, StandInDice
 from ledger.dice.terms import Expression, Throw, die_name, faces_of
@@ -15,30 +15,9 @@ class MissingFace(Refused):
     pass
 
 
-class _OtherDice(Exception):
-    pass
-
-
-def throw_again(
-    expression: Expression, values: Mapping[str, int], roll: Roll
-) -> tuple[int, Throw] | None:
-    """The expression on a roll's recorded faces, or None if it asks for other dice."""
-    recorded = zip(roll.sides, roll.dice, strict=False)
-
-    def draw(wanted: int) -> int:
-        sides, face = next(recorded, (None, 0))
-        if sides != wanted:
-            raise _OtherDice
-        return face
-
-    try:
-        total, throw = expression.throw(draw, values)
-    except _OtherDice:
-        return None
-    return (total, throw) if len(throw.faces) == len(roll.dice) else None
-
-
 class Cup:
+    __slots__ = ("correction", "fresh", "given", "kept", "rolls", "spare")
+
     def __init__(
         self,
         kept: Sequence[Roll] = (),
@@ -47,19 +26,16 @@ class Cup:
         correction: int | None = None,
     ) -> None:
         self.kept, self.fresh, self.correction = kept, fresh, correction
-        self.given = deque(given)
+        self.given = list(given)
         self.rolls: list[Roll] = []
         self.spare: list[Roll] = []
 
     def roll(self, role: str, expression: Expression, values: Mapping[str, int]) -> Roll:
-        if not expression.dice:
-            roll, (total, throw) = Roll(role, "physical", [], []), expression.throw(int, values)
-        elif self.given:
-            total, throw = expression.throw(self._next_given, values)
-            roll = self._typed_in(role, throw)
+        for kept in () if self.given or not expression.dice else self.kept:
+            if kept.role == role and (roll := throw_again(expression.text, values, kept)):
+                break
         else:
-            roll, total, throw = self._kept_or_fresh(role, expression, values)
-        roll.expression, roll.total, roll.dropped = expression.text, total, throw.dropped
+            roll = self._throw(role, expression, values)
         self.rolls.append(roll)
         return roll
 
@@ -73,7 +49,8 @@ class Cup:
 
     def finish(self) -> list[Roll]:
         """The rolls made, then the spare faces."""
-        if extra := len(self.given):
+        if self.given:
+            extra = len(self.given)
             text = ngettext(
                 "--dice has {n} face too many.", "--dice has {n} faces too many.", extra
             )
@@ -94,7 +71,7 @@ class Cup:
                 _("Give one face for each die, in rolling order."),
                 die=die_name(sides),
             )
-        face, faces = self.given.popleft(), faces_of(sides)
+        face, faces = self.given.pop(0), faces_of(sides)
         if face == 0 and sides in (10, 100):
             return sides
         if face not in faces:
@@ -114,20 +91,22 @@ class Cup:
                 return roll.faces_only()
         return Roll(role, "physical", throw.sides, throw.faces, correction=self.correction)
 
-    def _kept_or_fresh(
-        self, role: str, expression: Expression, values: Mapping[str, int]
-    ) -> tuple[Roll, int, Throw]:
-        for roll in self.kept:
-            if roll.role == role and (again := throw_again(expression, values, roll)):
-                return roll.faces_only(), *again
-        if not self.fresh:
+    def _throw(self, role: str, expression: Expression, values: Mapping[str, int]) -> Roll:
+        if not expression.dice:
+            roll, (total, throw) = Roll(role, "physical", [], []), expression.throw(int, values)
+        elif self.given:
+            total, throw = expression.throw(self._next_given, values)
+            roll = self._typed_in(role, throw)
+        elif self.fresh:
+            roll = Roll(role, self.fresh.source, [], [], correction=self.correction)
+            roll.stream, roll.counter = self.fresh.stream, self.fresh.counter
+            total, throw = expression.throw(self.fresh.draw, values)
+            roll.sides, roll.dice = throw.sides, throw.faces
+        else:
             raise MissingFace(
                 _("It needs a face that nobody rolled, for {expression}."),
                 _("Give one face for each die, in rolling order."),
                 expression=expression.text,
             )
-        roll = Roll(role, self.fresh.source, [], [], correction=self.correction)
-        roll.stream, roll.counter = self.fresh.stream, self.fresh.counter
-        total, throw = expression.throw(self.fresh.draw, values)
-        roll.sides, roll.dice = throw.sides, throw.faces
-        return roll, total, throw
+        roll.expression, roll.total, roll.dropped = expression.text, total, throw.dropped
+        return roll

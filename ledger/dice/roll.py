@@ -7,7 +7,7 @@ from msgspec import Struct, field
 Source = Literal["ledger", "physical", "imported", "stand-in"]
 
 
-class Roll(Struct, omit_defaults=True):
+class Roll(Struct, omit_defaults=True, gc=False):
     role: str  # what it was for; a correction keeps faces by role
     source: Source
     sides: list[int]
@@ -28,6 +28,7 @@ class Roll(Struct, omit_defaults=True):
 
     def faces_only(self, *, spare: bool = False) -> "Roll":
         """The same dice, from the same source, with no judgement on them."""
-        twin = Roll(self.role, self.source, self.sides, self.dice, spare=spare)
+        twin = Roll(self.role, self.source, self.sides, self.dice)
         twin.stream, twin.counter, twin.correction = self.stream, self.counter, self.correction
+        twin.spare = spare
         return twin

@@ -48,7 +48,9 @@ def rows_for(entry: Entry, previous_session: int) -> Rows:
             tags.append(SEAL if isinstance(action, Seal) else f"start:{entry.session}")
         elif action.kind == Import.kind:
             tags.append(IMPORT)
-        tags += {roll.stream for roll in entry.outcome.rolls if roll.stream.startswith("player:")}
+        for roll in entry.outcome.rolls:
+            if roll.stream.startswith("player:") and roll.stream not in tags:
+                tags.append(roll.stream)
     if tags:
         rows["landmarks"] = [(tag, number) for tag in tags]
     return rows

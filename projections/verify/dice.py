@@ -5,8 +5,7 @@ from typing import Any
 
 from ledger.actions import sessions
 from ledger.actions.imports import ImportedRoll
-from ledger.dice.cup import throw_again
-from ledger.dice.notation import parse
+from ledger.dice.replay import throw_again
 from ledger.dice.roll import Roll
 from ledger.dice.seeds import OPEN, SECRET, commitment_to, derive_face
 from ledger.dice.terms import faces_of
@@ -16,6 +15,7 @@ from ledger.language import _
 from projections.verify.report import Report
 
 Seal = Mapping[str, Any]  # the fields of an entry that commits to seeds
+DERIVED = "faces"
 _FIELDS = {OPEN: ("commitment", "seed"), SECRET: ("secret_commitment", "secret_seed")}
 
 
@@ -24,17 +24,23 @@ def seed_kind(roll: Roll) -> str:
 
 
 def derives_from(seed: str, roll: Roll) -> bool:
-    counters = range(roll.counter, roll.counter + len(roll.sides))
-    pairs = zip(counters, roll.sides, strict=True)
-    return [derive_face(seed, roll.stream, counter, sides) for counter, sides in pairs] == roll.dice
+    for index, sides in enumerate(roll.sides):
+        if roll.dice[index] != derive_face(seed, roll.stream, roll.counter + index, sides):
+            return False
+    return len(roll.sides) == len(roll.dice)
+
+
+def _is_possible(roll: Roll) -> bool:
+    pairs = zip(roll.sides, roll.dice, strict=False)
+    return len(roll.sides) == len(roll.dice) and all(face in faces_of(die) for die, face in pairs)
 
 
 def total_follows(roll: Roll) -> bool:
     try:
-        again = throw_again(parse(roll.expression), roll.modifiers, roll)
+        again = throw_again(roll.expression, roll.modifiers, roll)
     except (Refused, KeyError):
         return False
-    return again is not None and again[0] == roll.total
+    return again is not None and again.total == roll.total
 
 
 class DiceCheck:
@@ -96,29 +102,27 @@ class DiceCheck:
         """The rolls whose faces this entry brought."""
         own: dict[str, int] = {}
         for roll in rolls:
-            if len(roll.sides) != len(roll.dice) or not all(
-                face in faces_of(sides) for sides, face in zip(roll.sides, roll.dice, strict=True)
-            ):
-                self.report.fault(number, _("One of its faces is impossible."))
-            elif roll.source in ("physical", "imported"):
-                self.report.counts[roll.source] += len(roll.dice)
-            elif roll.source == "ledger" and roll.stream == (SECRET if secret else OPEN):
-                self._check_drawn(number, roll, self.counters)
+            if roll.source == "ledger" and roll.stream == (SECRET if secret else OPEN):
+                standing = self._check_drawn(number, roll, self.counters)
             elif roll.source == "ledger" and roll.stream.startswith("player:") and not secret:
-                self._check_drawn(number, roll, own)
-            else:
+                self.player_streams += [] if roll.stream in own else [(roll.stream, number)]
+                standing = self._check_drawn(number, roll, own)
+            elif (standing := roll.source) not in ("physical", "imported"):
                 self.report.fault(number, _("Its dice come from no known source."))
-        self.player_streams += [(stream, number) for stream in own]
+            if standing != DERIVED and not _is_possible(roll):
+                self.report.fault(number, _("One of its faces is impossible."))
+            self.report.counts[standing] += len(roll.dice)
 
-    def _check_drawn(self, number: int, roll: Roll, counters: dict[str, int]) -> None:
+    def _check_drawn(self, number: int, roll: Roll, counters: dict[str, int]) -> str:
+        """Returns the count of the report that its faces belong to."""
         self.check_counter(number, roll.stream, roll.counter, counters)
         counters[roll.stream] = roll.counter + len(roll.dice)
         if not (seed := self.seeds[seed_kind(roll)]):
-            self.report.counts[self.why_unchecked] += len(roll.dice)
-        elif derives_from(str(seed), roll):
-            self.report.counts["faces"] += len(roll.dice)
-        else:
-            self.report.fault(number, _("Its faces are not those that the seed gives."))
+            return self.why_unchecked
+        if derives_from(seed, roll):
+            return DERIVED
+        self.report.fault(number, _("Its faces are not those that the seed gives."))
+        return "wrong"
 
     def check_counter(self, number: int, stream: str, found: int, counters: dict[str, int]) -> None:
         if found != (expected := counters.get(stream, 0)):

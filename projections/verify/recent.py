@@ -7,7 +7,7 @@ from ledger.corrections.story import Story
 from ledger.store import Store
 from ledger.world import Edit, World
 
-KEPT = 500  # entries
+KEPT = 128  # entries
 
 
 class RecentStory(Story):

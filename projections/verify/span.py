@@ -27,7 +27,9 @@ from projections.verify.outcomes import check_action, check_correction
 from projections.verify.recent import KEPT, RecentStory
 from projections.verify.report import MALFORMED, Receipt, Report
 
-BATCH = 200  # One kind of check at a time over a batch is a fifth faster than all of them by entry.
+# One kind of check at a time is a seventh faster than all of them by entry. A larger batch would
+# wake the garbage collector.
+BATCH = 24
 
 
 class SpanCheck:
