@@ -11,10 +11,10 @@ from ledger.actions.sessions import EndSession, Seal, StartSession
 from ledger.dice.seeds import OPEN, SECRET, SeededDice, StandInDice, commitment_to, new_seed
 from ledger.entry import Entry, Lines, Outcome
 from ledger.language import _
-from ledger.secrecy import public_part
 from ledger.store import Store, chain, checkpoints
 from ledger.store.codec import write_entry
 from ledger.store.database import Damaged
+from ledger.store.public import write_public
 from ledger.world import Edit, World
 
 
@@ -138,7 +138,7 @@ class Scribe:
             revisions=revisions,
         )
         previous = tip.stored[:64] if tip else chain.GENESIS
-        entry.stored = write_entry(entry, public_part(outcome, edit, subject), previous)
+        entry.stored = write_entry(entry, write_public(entry, edit, subject), previous)
         self.store.journal.append(entry)
         derive(self.store, entry, self.world, tip.session if tip else 0)
         self.last, self._tip = entry.number, entry

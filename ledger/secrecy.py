@@ -9,7 +9,7 @@ from ledger.character import Character
 from ledger.dice.roll import Roll
 from ledger.entry import Outcome
 from ledger.game import Game, Sheet
-from ledger.masks import as_seen, public_name
+from ledger.masks import as_seen
 from ledger.world import Edit
 
 _NPC_FIELDS = ("name", "condition", "npc", "retired")
@@ -48,14 +48,16 @@ def public_fields(action: Action) -> dict[str, Any]:
 
 def public_rolls(outcome: Outcome, edit: Edit) -> list[Roll]:
     """An NPC's open dice and their verdict are public; totals, modifiers and margins are not."""
-    rolls = []
-    for roll in () if outcome.action.secret else outcome.rolls:
-        if not roll.spare:
-            rolls.append(roll if _is_players_own(roll, outcome, edit) else _dice_alone(roll))
-    return rolls
+    if outcome.action.secret:
+        return []
+    return [
+        roll if is_players_own(roll, outcome, edit) else _dice_alone(roll)
+        for roll in outcome.rolls
+        if not roll.spare
+    ]
 
 
-def _is_players_own(roll: Roll, outcome: Outcome, edit: Edit) -> bool:
+def is_players_own(roll: Roll, outcome: Outcome, edit: Edit) -> bool:
     if roll.by is None or "gap" in roll.modifiers:  # the gap holds the defender's margin
         return is_open(outcome, edit)
     roller = edit.find(roll.by)
@@ -69,53 +71,3 @@ def _dice_alone(roll: Roll) -> Roll:
     dice = roll.faces_only()
     dice.by, dice.dropped, dice.success = roll.by, roll.dropped, roll.success
     return dice
-
-
-def public_part(outcome: Outcome, edit: Edit, subject: Outcome | None = None) -> dict[str, Any]:
-    """The allowlist that an entry publishes. A correction's dice are those of its `subject`."""
-    action = outcome.action
-    part: dict[str, Any] = {"kind": "secret" if action.secret else action.verb()}
-    if fields := public_fields(action):
-        part["action"] = fields
-    if not action.secret and (named := action.named()):
-        part["names"] = [public_name(edit.find(who)) for who in named]
-    if outcome.rolls and (rolls := public_rolls(subject or outcome, edit)):
-        part["rolls"] = [_published(roll, edit) for roll in rolls]
-    if edit.before and (gauges := _moved_gauges(edit)):
-        part["gauges"] = gauges
-    return part
-
-
-def _published(roll: Roll, edit: Edit) -> dict[str, Any]:
-    shown = {"role": roll.role, "source": roll.source, "sides": roll.sides, "dice": roll.dice}
-    fields: dict[str, Any] = shown
-    if roll.by is not None:
-        fields["by"] = public_name(edit.find(roll.by))
-    if roll.stream:
-        fields["stream"], fields["counter"] = roll.stream, roll.counter
-    if roll.correction:
-        fields["correction"] = roll.correction
-    if roll.expression:
-        fields["expression"], fields["total"] = roll.expression, roll.total
-        if "@" in roll.expression:
-            fields["modifiers"] = roll.modifiers
-    if roll.target is not None:
-        fields["target"], fields["margin"] = roll.target, roll.margin
-    if roll.success is not None:
-        fields["success"] = roll.success
-    return fields
-
-
-def _reading(being: Character | Armour | None) -> list[Any] | None:
-    if not (seen := as_seen(being)):
-        return None
-    value = None if seen.npc else seen.life if isinstance(seen, Character) else seen.structure
-    return [seen.name, value, seen.condition]
-
-
-def _moved_gauges(edit: Edit) -> list[list[Any]]:
-    gauges = []
-    for who, before in edit.before.items():
-        if (reading := _reading(edit.world.get(who))) and reading != _reading(before):
-            gauges.append(reading)
-    return gauges

@@ -1,7 +1,7 @@
 """One decision in progress: rules read the world through it, and write events to it."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, Any
 
 from ledger.action import Ref
 from ledger.armour import Armour
@@ -60,7 +60,8 @@ class Turn:
         return self.world.settings.get(setting.key, setting.default)
 
     def being(self, who: Ref) -> Character | Armour:
-        return self.world[cast(int, who)]
+        identity: Any = who  # no name is left by the time an action is decided
+        return self.world.at_hand.get(identity) or self.world[identity]
 
     def character(self, who: Ref) -> Character:
         if not isinstance(being := self.being(who), Character):

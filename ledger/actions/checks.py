@@ -11,7 +11,7 @@ from ledger.turn import Turn
 
 
 def adjustments(bonus: int, malus: int) -> dict[str, int]:
-    return {key: value for key, value in (("(bonus)", bonus), ("(malus)", -malus)) if value}
+    return ({"(bonus)": bonus} if bonus else {}) | ({"(malus)": -malus} if malus else {})
 
 
 def wounded(character: Character | None) -> dict[str, int]:

@@ -2,6 +2,8 @@
 
 import re
 
+from msgspec.structs import replace
+
 from ledger.dice.terms import Dice, Explode, Keep, Reroll, faces_of
 
 MODIFIER = re.compile(
@@ -32,11 +34,11 @@ def modified(dice: Dice, found: re.Match[str]) -> Dice | None:
     usual = faces[0] if name.startswith("r") else faces[-1]
     on = _matching(sign, int(digits) if digits else usual, name in _STRICT)
     if name == "f":
-        return dice._replace(failures=on) if digits and dice.successes else None
+        return replace(dice, failures=on) if digits and dice.successes else None
     if dice.successes is not None:
         return None
     if name in ("", "cs"):
-        return dice._replace(successes=on)
+        return replace(dice, successes=on)
     modifier: Reroll | Explode | Keep
     if name in _KEEPS:
         if sign:
@@ -48,7 +50,7 @@ def modified(dice: Dice, found: re.Match[str]) -> Dice | None:
         modifier = Reroll(on, once=name == "ro")
     else:
         modifier = Explode(on, once=name == "xo", compound=name == "!!", toll=int(name == "!p"))
-    return dice._replace(modifiers=(*dice.modifiers, modifier))
+    return replace(dice, modifiers=(*dice.modifiers, modifier))
 
 
 def expected_dice(dice: Dice) -> float:

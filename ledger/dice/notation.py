@@ -153,4 +153,5 @@ def parse(text: str) -> Expression:
         raise parser.refuse(_("+, -, * or / is expected"))
     if _magnitude(root) > MAX_TOTAL:
         raise parser.refuse(_("its total could pass {limit}").format(limit=MAX_TOTAL), 0)
-    return Expression(text.strip(), root, parser.dice, tuple(dict.fromkeys(parser.variables)))
+    variables = tuple(dict.fromkeys(parser.variables))
+    return Expression(text.strip(), root, parser.dice, variables, divides="/" in parser.text)

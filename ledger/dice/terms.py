@@ -2,7 +2,8 @@
 
 import operator
 from collections.abc import Callable, Mapping
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from ledger.errors import Refused
 from ledger.language import _
@@ -45,7 +46,7 @@ class Throw:
         return len(self.faces) - 1, face
 
 
-class Reroll(NamedTuple):
+class Reroll(Struct, frozen=True):
     on: range
     once: bool
 
@@ -60,7 +61,7 @@ class Reroll(NamedTuple):
         return kept
 
 
-class Explode(NamedTuple):
+class Explode(Struct, frozen=True):
     on: range
     once: bool = False
     compound: bool = False  # extra dice add to the die that exploded
@@ -80,7 +81,7 @@ class Explode(NamedTuple):
         return dice
 
 
-class Keep(NamedTuple):
+class Keep(Struct, frozen=True):
     number: int
     highest: bool
     drop: bool  # `number` counts the dice dropped, not those kept
@@ -93,7 +94,7 @@ class Keep(NamedTuple):
         return sorted(kept)
 
 
-class Dice(NamedTuple):
+class Dice(Struct, frozen=True):
     number: int
     sides: int
     modifiers: tuple[Reroll | Explode | Keep, ...] = ()
@@ -117,21 +118,21 @@ class Dice(NamedTuple):
         return sum([self.score(value) for _index, value in live])
 
 
-class Number(NamedTuple):
+class Number(Struct, frozen=True):
     value: int
 
     def total(self, throw: Throw) -> int:
         return self.value
 
 
-class Variable(NamedTuple):
+class Variable(Struct, frozen=True):
     name: str
 
     def total(self, throw: Throw) -> int:
         return throw.values[self.name]
 
 
-class Operation(NamedTuple):
+class Operation(Struct, frozen=True):
     symbol: str
     left: "Term"
     right: "Term"
@@ -146,11 +147,12 @@ class Operation(NamedTuple):
 Term = Dice | Number | Variable | Operation
 
 
-class Expression(NamedTuple):
+class Expression(Struct, frozen=True):
     text: str
     root: Term
     dice: int  # before any reroll or explosion
     variables: tuple[str, ...]
+    divides: bool
 
     def throw(self, draw: Draw, values: Mapping[str, int]) -> tuple[int, Throw]:
         throw = Throw(draw, values)

@@ -3,7 +3,7 @@
 import secrets
 from collections.abc import Callable
 from functools import lru_cache
-from typing import Any, cast
+from typing import cast
 
 from msgspec import Raw, Struct, field
 from msgspec.json import Decoder, encode
@@ -15,19 +15,11 @@ from ledger.entry import Entry, Lines, Outcome
 from ledger.language import _
 from ledger.rules import Step
 from ledger.store import chain
-from ledger.store.database import FORMAT, Damaged, NewerFormat
+from ledger.store.database import Damaged
 from ledger.store.kinds import AnyEvent, action_of_kind
+from ledger.store.public import read_header
 
 NOT_JSON = (ValueError, RecursionError)
-
-
-class Header(Struct):
-    format: int
-    entry: int
-    time: str
-    session: int
-    clock: int
-    draws: int
 
 
 class _PrivateHeader(Struct):
@@ -52,7 +44,6 @@ class Details(Struct, omit_defaults=True):
 
 read_events = cast("Callable[[bytes], list[Event]]", Decoder(list[AnyEvent]).decode)
 read_details = Decoder(Details).decode
-_read_header = Decoder(Header).decode
 _read_private_header = Decoder(_PrivateHeader).decode
 
 
@@ -112,23 +103,11 @@ def own_lines(stored: bytes) -> Lines:
     return rest.rpartition(b"\n")[2], events
 
 
-def write_public(entry: Entry, public_part: dict[str, Any]) -> bytes:
-    header = Header(FORMAT, entry.number, entry.time, entry.session, entry.clock, entry.draws)
-    return encode(header)[:-1] + b"," + encode(public_part)[1:]  # one object, from the two
-
-
-def write_entry(entry: Entry, public_part: dict[str, Any], previous: bytes) -> bytes:
+def write_entry(entry: Entry, public: bytes, previous: bytes) -> bytes:
     private = [encode(_PrivateHeader(secrets.token_hex(16), entry.secret_draws))]
     private += [line for lines in entry.revisions for line in lines]
     private += write_outcome(entry.outcome)
-    return chain.frame(previous, write_public(entry, public_part), b"\n".join(private))
-
-
-def read_header(public: bytes) -> Header:
-    header = _read_header(public)
-    if header.format > FORMAT:
-        raise NewerFormat(header.format)
-    return header
+    return chain.frame(previous, public, b"\n".join(private))
 
 
 def read_entry(number: int, stored: bytes) -> Entry:

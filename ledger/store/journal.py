@@ -12,8 +12,9 @@ from ledger.entry import STREAM, Entry
 from ledger.errors import Refused
 from ledger.language import _
 from ledger.store.chain import public_of
-from ledger.store.codec import NOT_JSON, Header, read_entry, read_events, read_header, unreadable
+from ledger.store.codec import NOT_JSON, read_entry, read_events, unreadable
 from ledger.store.database import Damaged, Database
+from ledger.store.public import Header, read_header
 from ledger.world import World
 
 PAGE = 500

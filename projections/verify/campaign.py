@@ -49,8 +49,7 @@ def verify(
     report, job = Report(entries=last), _Job(last, _seals(store, last), receipts)
     dice, index_rows = DiceCheck(report, job.seals), 0
     for done, found in _check_all(store, job, location):
-        report.problems += found.report.problems
-        report.counts += found.report.counts
+        report.add(found.report)
         index_rows += found.index_rows
         dice.player_streams += found.player_streams
         if progress:

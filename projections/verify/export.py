@@ -14,7 +14,7 @@ from ledger.dice.seeds import OPEN
 from ledger.importing import Progress
 from ledger.language import _
 from ledger.store import new_store
-from ledger.store.codec import read_header
+from ledger.store.public import read_header
 from ledger.upkeep import append_all, rebuild
 from projections.jsonl import Export
 from projections.verify.campaign import verify

@@ -1,7 +1,7 @@
 """What a verification found, and the receipts that it holds the record to."""
 
 import re
-from collections import Counter
+from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -62,10 +62,15 @@ class Receipt(NamedTuple):
 class Report:
     entries: int = 0
     problems: list[Problem] = field(default_factory=list)
-    counts: Counter[str] = field(default_factory=Counter)
+    counts: dict[str, int] = field(default_factory=lambda: defaultdict(int))
 
     def fault(self, entry: int, text: str) -> None:
         self.problems.append(Problem(entry, text))
+
+    def add(self, other: "Report") -> None:
+        self.problems += other.problems
+        for key, count in other.counts.items():
+            self.counts[key] += count
 
     def malformed(self, entry: int, error: Exception) -> None:
         unfit = _("It cannot be read, or does not fit what comes before.")

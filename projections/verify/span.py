@@ -14,11 +14,11 @@ from ledger.entry import Entry, Outcome
 from ledger.errors import Refused
 from ledger.games import game_named
 from ledger.language import _
-from ledger.secrecy import public_part
 from ledger.store import Store, chain
 from ledger.store.checkpoints import PLAYED
-from ledger.store.codec import read_entry, read_outcome, write_public
+from ledger.store.codec import read_entry, read_outcome
 from ledger.store.journal import Row
+from ledger.store.public import write_public
 from ledger.world import Edit, World
 from projections.verify.derived import DerivedCheck
 from projections.verify.dice import DiceCheck, Seal
@@ -102,8 +102,7 @@ class SpanCheck:
         self._check_public(entry, edit, subject)
 
     def _check_public(self, entry: Entry, edit: Edit, subject: Outcome | None) -> None:
-        due = write_public(entry, public_part(entry.outcome, edit, subject))
-        published = chain.public_of(entry.stored)
+        published, due = chain.public_of(entry.stored), write_public(entry, edit, subject)
         if published != due and decode(published) != decode(due):
             text = _("Its public part does not agree with its private part.")
             self.report.fault(entry.number, text)

@@ -104,6 +104,8 @@ class Attack(Checked):
         expression, margins = parse(damage), {"mdr": 1, "gap": 1}
         if not expression.dice:
             turn.amount("damage", damage, attacker, margins)
-        elif expression.variables or "/" in damage:
+        elif expression.divides:
             expression.throw(StandInDice().draw, variables(expression, attacker, margins))
+        elif expression.variables:
+            variables(expression, attacker, margins)
         return damage

@@ -1,0 +1,103 @@
+"""An entry's public line. What has no field here is never published. See docs/format.md."""
+
+from typing import Any
+
+from msgspec import UNSET, Struct, UnsetType, field
+from msgspec.json import Decoder, encode
+
+from ledger.armour import Armour
+from ledger.character import Character
+from ledger.dice.roll import Roll
+from ledger.entry import Entry, Outcome
+from ledger.masks import as_seen, public_name
+from ledger.secrecy import is_players_own, public_fields
+from ledger.store.database import FORMAT, NewerFormat
+from ledger.world import Edit
+
+_Gauge = tuple[str, int | None, str]  # a name, its life or Structure, and its condition
+
+
+class Header(Struct):
+    format: int
+    entry: int
+    time: str
+    session: int
+    clock: int
+    draws: int
+
+
+class _Roll(Struct, omit_defaults=True):
+    role: str
+    source: str
+    sides: list[int]
+    dice: list[int]
+    by: str | None = None
+    stream: str | None = None
+    counter: int | None = None
+    correction: int | None = None
+    expression: str | None = None
+    total: int | UnsetType | None = UNSET
+    modifiers: dict[str, int] | None = None
+    target: int | None = None
+    margin: int | None = None
+    success: bool | None = None
+
+
+class _Line(Header, omit_defaults=True):
+    kind: str = ""
+    action: dict[str, Any] = field(default_factory=dict)
+    names: list[str] = field(default_factory=list)
+    rolls: list[_Roll] = field(default_factory=list)
+    gauges: list[_Gauge] = field(default_factory=list)
+
+
+_read_header = Decoder(Header).decode
+
+
+def read_header(public: bytes) -> Header:
+    header = _read_header(public)
+    if header.format > FORMAT:
+        raise NewerFormat(header.format)
+    return header
+
+
+def write_public(entry: Entry, edit: Edit, subject: Outcome | None = None) -> bytes:
+    """A correction's dice are those of its `subject`."""
+    line = _Line(FORMAT, entry.number, entry.time, entry.session, entry.clock, entry.draws)
+    action, rolled = entry.outcome.action, subject or entry.outcome
+    if action.secret:
+        line.kind = "secret"
+    else:
+        line.kind, line.action = action.verb(), public_fields(action)
+        for who in action.named():
+            line.names.append(public_name(edit.find(who)))
+    if entry.outcome.rolls and not rolled.action.secret:
+        for roll in rolled.rolls:
+            if not roll.spare:
+                line.rolls.append(_published(roll, rolled, edit))
+    for who, before in edit.before.items():
+        if (gauge := _gauge(edit.world.get(who))) and gauge != _gauge(before):
+            line.gauges.append(gauge)
+    return encode(line)
+
+
+def _published(roll: Roll, outcome: Outcome, edit: Edit) -> _Roll:
+    shown = _Roll(roll.role, roll.source, roll.sides, roll.dice)
+    shown.correction, shown.success = roll.correction, roll.success
+    if roll.by is not None:
+        shown.by = public_name(edit.find(roll.by))
+    if roll.stream:
+        shown.stream, shown.counter = roll.stream, roll.counter
+    if is_players_own(roll, outcome, edit):
+        shown.target, shown.margin = roll.target, roll.margin
+        if roll.expression:
+            shown.expression, shown.total = roll.expression, roll.total
+            shown.modifiers = roll.modifiers if "@" in roll.expression else None
+    return shown
+
+
+def _gauge(being: Character | Armour | None) -> _Gauge | None:
+    if not (seen := as_seen(being)):
+        return None
+    value = None if seen.npc else seen.life if isinstance(seen, Character) else seen.structure
+    return seen.name, value, seen.condition
