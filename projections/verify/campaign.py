@@ -2,8 +2,8 @@
 
 import multiprocessing
 import os
+import signal
 from collections.abc import Iterator, Mapping, Sequence
-from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing, suppress
 from functools import partial
 from typing import NamedTuple
@@ -90,16 +90,18 @@ def _check_all(store: Store, job: _Job, location: str | None) -> Iterator[tuple[
     if helpers < 1 or not location or store.database.in_transaction:
         yield from ((span.stop - 1, _check(store, job, span)) for span in spans)
         return
-    pool = ProcessPoolExecutor(helpers, multiprocessing.get_context("spawn"))
     check_apart = partial(_check_apart, location, current_language(), job)
-    try:
-        # The helpers work back from the end, and this process takes each span that none has begun.
-        work = {span: pool.submit(check_apart, span) for span in reversed(spans)}
+    with multiprocessing.get_context("spawn").Pool(helpers, _leave_ctrl_c_to_the_parent) as pool:
+        # The helpers work back from the end. This process never waits for one: it meets them.
+        apart = {span: pool.apply_async(check_apart, [span]) for span in reversed(spans)}
         for span in spans:
-            found = _check(store, job, span) if work[span].cancel() else work[span].result()
-            yield sum(len(each) for each in spans if work[each].done()), found
-    finally:
-        pool.shutdown(cancel_futures=True)
+            found = apart[span].get() if apart[span].ready() else _check(store, job, span)
+            ahead = [each for each in spans if each.start > span.start and apart[each].ready()]
+            yield span.stop - 1 + sum(map(len, ahead)), found
+
+
+def _leave_ctrl_c_to_the_parent() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
 
 
 def _check(store: Store, job: _Job, span: range) -> _Findings:

@@ -24,7 +24,7 @@ from projections.verify.derived import DerivedCheck
 from projections.verify.dice import DiceCheck, Seal
 from projections.verify.links import Links, hash_before, surviving_rows
 from projections.verify.outcomes import check_action, check_correction
-from projections.verify.recent import KEPT, RecentStory
+from projections.verify.recent import KEPT, Recent, RecentStory
 from projections.verify.report import MALFORMED, Receipt, Report
 
 # One kind of check at a time is a seventh faster than all of them by entry. A larger batch would
@@ -42,7 +42,7 @@ class SpanCheck:
         self.dice = DiceCheck(self.report, seals, span.start)
         self.derived = DerivedCheck(store, span, self.report)
         self.world, self.session = World(), 0
-        self.edits: deque[Edit] = deque(maxlen=KEPT)
+        self.recent: Recent = deque(maxlen=KEPT)
         self.checkpoints: set[int] = set()
 
     def run(self, as_of: int) -> None:
@@ -93,12 +93,12 @@ class SpanCheck:
             self.report.counts["other_rules"] += 1
             edit = Edit(world, outcome.events)
         elif subject:
-            story = RecentStory(self.store, entry.number - 1, world, self.edits)
+            story = RecentStory(self.store, entry.number - 1, world, self.recent)
             check_correction(self.report, story, entry, subject, world)
             edit = Edit(world, outcome.events)
         else:
             edit = check_action(self.report, entry, world)
-        self.edits.append(edit)
+        self.recent.append((entry, edit))
         self._check_public(entry, edit, subject)
 
     def _check_public(self, entry: Entry, edit: Edit, subject: Outcome | None) -> None:
