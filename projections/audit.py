@@ -30,6 +30,16 @@ class CaseFile(NamedTuple):
     other_tries: list[Row]
     verdict: Verdict
 
+    def related(self) -> dict[str, list[Row]]:
+        """The other entries to read beside it, by heading."""
+        fate = self.explanation.row.fate
+        sections = {
+            _("As first played"): [self.played] if fate.amended_by or fate.revised_by else [],
+            _("Corrections that touched it"): self.corrections,
+            _("The same roll, undone or tried again"): self.other_tries,
+        }
+        return {heading: rows for heading, rows in sections.items() if rows}
+
     def as_json(self) -> dict[str, Any]:
         fields = self.explanation.as_json()
         for roll, chance in zip(fields["rolls"], self.chances, strict=True):
@@ -87,6 +97,10 @@ def _other_tries(viewer: Viewer, story: Story, entry: Entry) -> list[Row]:
     if not (attempt := _attempt(entry)):
         return []
     first, last = max(1, entry.number - NEARBY), min(story.as_of, entry.number + NEARBY)
+    revised = story.store.indexes.revisions(first, entry.number, story.as_of)
+    undone = [number for number, revisions in revised.items() if revisions[-1].undone]
+    if not any(_attempt(story.entry(number)) == attempt for number in undone):
+        return []  # the usual case, told without reading a hundred entries
     run: list[int] = []
     for each in story.store.journal.entries(first, last):
         amends = each.outcome.action.kind == "amend" and each.number != entry.number

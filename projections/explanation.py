@@ -1,5 +1,6 @@
 """Why: the arithmetic of an entry with the standing of each rule, or the entries behind a sheet."""
 
+from collections import deque
 from typing import Any, NamedTuple
 
 from ledger.actions.corrections import Correction
@@ -17,6 +18,7 @@ from projections.viewer import Viewer
 from projections.wording import sentence
 
 MOST_ENTRIES = 30
+_Cause = tuple[int, int]  # a position in someone's history, and the entry there
 
 
 class Citation(NamedTuple):
@@ -106,18 +108,22 @@ class Grounds(NamedTuple):
 
 
 def why_being(viewer: Viewer, story: Story, who: int) -> Grounds:
-    since_full: list[int] = []
-    latest: dict[str, int] = {}
-    order: dict[int, int] = {}
+    since_full: deque[_Cause] = deque(maxlen=MOST_ENTRIES)
+    latest: dict[str, _Cause] = {}
+    moves = 0
     for position, (moment, gauge) in enumerate(history(viewer, story, who)):
-        order[number := moment.entry.number] = position
+        cause = position, moment.entry.number
         fields = {change.field for change in viewer.changes(moment.edit) if change.who == who}
         if fields & {"life", "structure"}:
             if gauge.value >= gauge.maximum:
                 since_full.clear()
-            since_full.append(number)
-        latest |= dict.fromkeys(fields, number)
-    numbers = sorted({*since_full[-MOST_ENTRIES:], *latest.values()}, key=order.__getitem__)
+                moves = 0
+            since_full.append(cause)
+            moves += 1
+        latest |= dict.fromkeys(fields, cause)
     seen: set[Citation] = set()
-    explanations = [explanation_of(viewer, moment_of(story, number), seen) for number in numbers]
-    return Grounds(explanations, max(0, len(since_full) - MOST_ENTRIES))
+    explanations = [
+        explanation_of(viewer, moment_of(story, number), seen)
+        for _position, number in sorted({*since_full, *latest.values()})
+    ]
+    return Grounds(explanations, moves - len(since_full))

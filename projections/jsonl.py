@@ -52,7 +52,7 @@ def export_lines(story: Story, span: range, players: bool) -> Iterator[str]:
     )
     if sealed := store.indexes.landmark_before(SEAL, first - 1):
         heading.draws = store.journal.header(first - 1).draws
-        heading.commitment = vars(store.journal.entry(sealed).outcome.action)["commitment"]
+        heading.commitment = vars(story.entry(sealed).outcome.action)["commitment"]
     yield heading.model_dump_json() + "\n"
     for number, _kind, stored in store.journal.rows(first, span[-1]):
         claimed, public, private = chain.unframe(stored)

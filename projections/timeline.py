@@ -34,8 +34,7 @@ class Moment(NamedTuple):
 
 
 def as_played(story: Story, first: int, last: int, sieve: Sieve | None = None) -> Iterator[Moment]:
-    store = story.store
-    world = store.checkpoints.world_at(first - 1)
+    store, world = story.store, story.played_at(first - 1)
     for start in range(first, last + 1, PAGE):
         end = min(start + PAGE - 1, last)
         revisions = store.indexes.revisions(start, end, story.as_of)
@@ -68,7 +67,7 @@ def as_corrected(
             else read_outcome(slot.lines)
         )
         if slot.place != slot.entry:
-            entry.session = journal.entry(slot.place).session
+            entry.session = journal.header(slot.place).session
         if story.stands(outcome):
             edit = Edit(world, outcome.events)
             yield Moment(entry, outcome, edit, Fate(amended_by=outcome.amendment))

@@ -72,16 +72,16 @@ def _broken_link(story: Story, origins: set[int], receipts: Sequence[Receipt]) -
 
 def _on_drawn(story: Story, roll: Roll, origin: int) -> Verdict | None:
     """None if its faces derive from a seed that was committed to before it."""
-    journal, indexes = story.store.journal, story.store.indexes
+    indexes = story.store.indexes
     closed = indexes.landmark_after(SEAL, origin)
     if not closed or closed > story.as_of:
         text = _("Not yet checkable. The seed stays secret until the session ends.")
         return Verdict("not-yet-checkable", text)
     prefix = "" if seed_kind(roll) == OPEN else "secret_"
-    if not (seed := vars(journal.entry(closed).outcome.action).get(f"{prefix}seed")):
+    if not (seed := vars(story.entry(closed).outcome.action).get(f"{prefix}seed")):
         text = _("Not checkable here. The seed stayed with the original of this copy.")
         return Verdict("not-yet-checkable", text)
-    opening = journal.entry(indexes.landmark_before(SEAL, origin) or 1)
+    opening = story.entry(indexes.landmark_before(SEAL, origin) or 1)
     if commitment_to(seed) != vars(opening.outcome.action).get(f"{prefix}commitment"):
         text = _("The seed that it reveals is not the one committed to in #{entry}.")
         return _failed(f"#{closed}: {text.format(entry=opening.number)}")

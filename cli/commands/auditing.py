@@ -42,13 +42,7 @@ def _lines(case: CaseFile) -> Iterator[Line]:
         yield []
     if followed := [*reason_lines(case.explanation), *rows.effects(replace(row, note=""))]:
         yield from ([Styled(_("What followed"), "strong")], *followed, [])
-    first_played = [case.played] if row.fate.amended_by or row.fate.revised_by else []
-    for title, others in (
-        (_("As first played"), first_played),
-        (_("Corrections that touched it"), case.corrections),
-        (_("The same roll, undone or tried again"), case.other_tries),
-    ):
-        if others:
-            yield [Styled(title, "strong")]
-            yield from (line for other in others for line in rows.brief(other))
-            yield []
+    for title, others in case.related().items():
+        yield [Styled(title, "strong")]
+        yield from (line for other in others for line in rows.brief(other))
+        yield []

@@ -85,7 +85,7 @@ def _ending(viewer: Viewer, story: Story, session: Session) -> Iterator[str]:
 
 
 def _receipts(story: Story, session: Session) -> Iterator[str]:
-    last = story.store.journal.entry(session.entries[-1])
+    last = story.entry(session.entries[-1])
     values = {_("receipt"): last.receipt}
     if isinstance(end := last.outcome.action, EndSession):
         values |= {_("seed"): end.seed, _("next"): end.commitment}

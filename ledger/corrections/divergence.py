@@ -20,7 +20,7 @@ class Divergence:
     def __init__(self, old: World, new: World) -> None:
         self.old, self.new = old, new
         self.differing: set[int] = set()
-        self._mentions: list[bytes] = []
+        self._mentions: list[bytes] | None = None
 
     def __bool__(self) -> bool:
         old, new = self.old, self.new
@@ -32,9 +32,7 @@ class Divergence:
                 self.differing.discard(who)
             else:
                 self.differing.add(who)
-        self._mentions = [
-            b"%d" % each for who in self.differing for each in self._with_partners(who)
-        ]
+        self._mentions = None
 
     def _with_partners(self, who: int) -> set[int]:
         beings = filter(None, (self.old.get(who), self.new.get(who)))
@@ -44,6 +42,9 @@ class Divergence:
     def bears_on(self, details: bytes, events: Sequence[Event]) -> bool:
         if self.old.settings != self.new.settings:
             return True
+        if self._mentions is None:
+            concerned = (each for who in self.differing for each in self._with_partners(who))
+            self._mentions = [b"%d" % who for who in concerned]
         for digits in self._mentions:
             if digits in details:
                 return True

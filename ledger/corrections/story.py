@@ -1,11 +1,15 @@
 """The campaign as corrected: each action in its place, in its latest version."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from functools import lru_cache
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from ledger.actions.corrections import CORRECTED as CORRECTIONS
 from ledger.actions.corrections import Insert
 from ledger.actions.imports import ImportedRoll
+from ledger.corrections.bookmark import Bookmark
 from ledger.entry import Entry, Lines, Outcome
 from ledger.store import Store
 from ledger.store.checkpoints import CORRECTED
@@ -15,7 +19,7 @@ from ledger.store.journal import PAGE, fold_line
 from ledger.world import World
 
 
-class Slot(NamedTuple):
+class Slot(Struct):
     place: int  # the entry's own number; for an insertion, that of the entry it precedes
     entry: int
     undone: bool
@@ -28,14 +32,13 @@ class Story:
 
     def __init__(self, store: Store, as_of: int) -> None:
         self.store, self.as_of = store, as_of
-        self._entry: Entry | None = None
+        self._entries = lru_cache(maxsize=8)(store.journal.entry)
         self._imports: dict[int, int | None] = {}
+        self._played, self._corrected = Bookmark(store.checkpoints), Bookmark(store.checkpoints)
 
     def entry(self, number: int) -> Entry:
-        """As first recorded. A correction asks for the same one several times."""
-        if not self._entry or self._entry.number != number:
-            self._entry = self.store.journal.entry(number)
-        return self._entry
+        """As first recorded. A correction or an audit asks for the same few again and again."""
+        return self._entries(number)
 
     def import_undone_by(self, batch: int) -> int | None:
         if batch not in self._imports:  # it is asked again for each imported roll
@@ -71,12 +74,12 @@ class Story:
         for start in range(first, last + 1, PAGE):
             end = min(start + PAGE - 1, last)
             revised = self.store.indexes.revisions(start, end, self.as_of)
-            inserted: dict[int, list[tuple[int, bool, Lines]]] = {}
+            inserted: dict[int, list[Slot]] = {}
             for entry, before in self.store.indexes.insertions(start, end, self.as_of):
                 latest = self.revisions(entry)[-1]
-                inserted.setdefault(before, []).append((entry, latest.undone, latest.lines))
+                inserted.setdefault(before, []).append(Slot(0, entry, latest.undone, latest.lines))
             if inserting:
-                inserted.setdefault(inserting[0], []).append(inserting[1][1:4])
+                inserted.setdefault(inserting[0], []).append(inserting[1])
             for number, kind, stored in self.store.journal.rows(start, end):
                 if kind == Insert.kind:
                     continue  # what precedes it does so at its place in the story
@@ -94,17 +97,22 @@ class Story:
         return not self.store.indexes.corrected_after(self.as_of)
 
     def played_at(self, number: int) -> World:
-        return self.store.checkpoints.world_at(number)
+        """The state as the table saw it just after an entry."""
+        return self._played.state_at(
+            number, self.store.checkpoints.played_before, self.store.journal.fold
+        )
 
     def world_at(self, place: int) -> World:
         """The state just after a place in the story."""
-        checkpoints, start, world = self.store.checkpoints, 0, None
+        return self._corrected.state_at(place, self._saved_before, self.fold)
+
+    def _saved_before(self, place: int) -> tuple[int, World]:
         if self.is_latest():
-            world = checkpoints.load(CORRECTED, start := checkpoints.latest(place))
-        if not world or not self.is_latest():  # that checkpoint may hold a later correction
-            world = self.played_at(start := self._unreached(place))
-        self.fold(world, start + 1, place)
-        return world
+            start = self.store.checkpoints.latest(place)
+            world = self.store.checkpoints.load(CORRECTED, start)
+            if self.is_latest():  # asked again: that checkpoint may hold one that has just come
+                return start, world
+        return (start := self._unreached(place)), self.played_at(start)
 
     def _unreached(self, place: int) -> int:
         """The last point, up to a place, that is still as it was played."""
@@ -124,15 +132,15 @@ class Story:
             yield number, world
 
     def fold(self, world: World, first: int, last: int) -> None:
-        for _place, entry, undone, lines, _stored in self.slots(first, last):
-            if not undone:
-                fold_line(world, entry, lines[1])
+        for slot in self.slots(first, last):
+            if not slot.undone:
+                fold_line(world, slot.entry, slot.lines[1])
 
 
-def _preceding(place: int, inserted: dict[int, list[tuple[int, bool, Lines]]]) -> list[Slot]:
+def _preceding(place: int, inserted: dict[int, list[Slot]]) -> list[Slot]:
     """The insertions before an entry, each after its own, in the order they were made."""
     backwards, waiting = [], list(inserted[place])
     while waiting:
-        backwards.append(slot := Slot(place, *waiting.pop()))
+        backwards.append(slot := replace(waiting.pop(), place=place))
         waiting += inserted.get(slot.entry, [])
     return backwards[::-1]

@@ -91,9 +91,12 @@ class Checkpoints:
         except (*NOT_JSON, TypeError, zlib.error) as error:
             raise Damaged(_("a checkpoint cannot be read")) from error
 
+    def played_before(self, number: int) -> tuple[int, World]:
+        """The latest checkpoint up to an entry, and its state."""
+        return (start := self.latest(number)), self.load(PLAYED, start)
+
     def world_at(self, number: int) -> World:
         """The state as the table saw it just after an entry."""
-        start = self.latest(number)
-        world = self.load(PLAYED, start)
+        start, world = self.played_before(number)
         self.journal.fold(world, start + 1, number)
         return world

@@ -1,7 +1,6 @@
 """An entry's case file on the page, with the rules behind its arithmetic."""
 
 from ledger.corrections.story import Story
-from ledger.language import _
 from ledger.terms import term
 from projections.audit import audit
 from projections.case_facts import facts_of
@@ -13,11 +12,6 @@ from projections.viewer import Viewer
 def case_shown(viewer: Viewer, story: Story, number: int) -> Shown:
     case = audit(viewer, story, number)
     row, reasons = case.explanation
-    related = {
-        _("As first played"): [case.played] if row.fate.amended_by or row.fate.revised_by else [],
-        _("Corrections that touched it"): case.corrections,
-        _("The same roll, undone or tried again"): case.other_tries,
-    }
     return {
         "row": row_shown(row),
         "facts": facts_of(case),
@@ -25,6 +19,6 @@ def case_shown(viewer: Viewer, story: Story, number: int) -> Shown:
             [arithmetic, [(term(standing), text) for standing, text in citations]]
             for arithmetic, citations in reasons
         ],
-        "related": [[title, [*map(row_shown, rows)]] for title, rows in related.items() if rows],
+        "related": [[title, [*map(row_shown, rows)]] for title, rows in case.related().items()],
         "verdict": case.verdict._asdict(),
     }

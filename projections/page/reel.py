@@ -39,7 +39,7 @@ def stretch_ending(session: Session, last: int | None = None) -> range:
 
 
 def stretches(session: Session) -> Iterator[range]:
-    return (stretch_ending(session, last) for last in session.entries[::-REEL_ENTRIES])
+    return (stretch_ending(session, last) for last in reversed(session.entries[::-REEL_ENTRIES]))
 
 
 def was_corrected(story: Story, span: range) -> bool:
@@ -50,8 +50,7 @@ def was_corrected(story: Story, span: range) -> bool:
 
 def reel(viewer: Viewer, story: Story, span: range, corrected: bool = False) -> Shown:
     first, last = span[0], span[-1]
-    world = (story if corrected else story.store.checkpoints).world_at(first - 1)
-    cast = cast_shown(viewer, world)
+    cast = cast_shown(viewer, (story.world_at if corrected else story.played_at)(first - 1))
     opening, steps = dict(cast), []
     for moment in (as_corrected if corrected else as_played)(story, first, last):
         steps.append(row_shown(moment.row(viewer)) | {"cast": _moved(viewer, cast, moment.edit)})
