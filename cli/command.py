@@ -2,9 +2,10 @@
 
 import inspect
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from typing import Any
 
 import typer
@@ -16,6 +17,7 @@ from ledger.errors import Refused
 from ledger.language import _
 
 Parameter = TyperArgument | TyperOption
+TAKE_ANY_TEXT = ("--note", "--reason", "--grep", "--asset")  # even one that looks like an option
 _NEGATIVE = re.compile(r"-(?:[\d(@ ,]|d[\d%f])", re.IGNORECASE)
 _SUM_GOES_ON = re.compile(r"[\d)%]\n[-+*/]$|\dd\d+\n[-+*/][\d@]| [-+*/]\n[\d(@dD]")
 _SHIELD = "\0"  # hides a minus sign from typer, which would take `-2` for an option
@@ -34,6 +36,7 @@ class Command:
     run: Callable[..., int | None]  # takes the desk, then the parameters; returns an exit status
     place: Place = Place.WEB
     ends_with_command: bool = False  # its own options then come before its arguments
+    may_come_last: Collection[str] = ()  # but for these, which that command cannot have
 
     @cached_property
     def _typer(self) -> Any:
@@ -58,7 +61,7 @@ class Command:
     def parse(self, words: Sequence[str]) -> dict[str, Any]:
         """The values that were typed. Each is a text, a list of texts or a flag."""
         try:
-            found, extra, _order = self._parser.parse_args(_shielded(words))
+            found, extra, _order = self._parser.parse_args(_shielded(self._in_order(words)))
         except NoSuchOption as error:
             raise self.wrong_usage(_no_such_option(error)) from None
         except BadOptionUsage as error:
@@ -75,6 +78,17 @@ class Command:
             if parameter.required and parameter.name not in values:
                 raise self.wrong_usage(_("{what} is missing.").format(what=label(parameter)))
         return values
+
+    def _in_order(self, words: Sequence[str]) -> Sequence[str]:
+        if not self.may_come_last:
+            return words
+        first, rest, waiting = list[str](), list[str](), iter(words)
+        for word in waiting:
+            group = [word, *islice(waiting, None if word == "--" else word in TAKE_ANY_TEXT)]
+            lacks_its_text = word in TAKE_ANY_TEXT and len(group) == 1
+            own = word.partition("=")[0] in self.may_come_last and not lacks_its_text
+            (first if own else rest).extend(group)
+        return first + rest
 
     def wrong_usage(self, text: str) -> WrongUsage:
         hint = _("For example: campaign {example}")
@@ -111,14 +125,13 @@ def _no_such_option(error: NoSuchOption) -> str:
 
 
 def command(
-    summary: str, example: str, place: Place = Place.WEB, *, ends_with_command: bool = False
+    summary: str, example: str, place: Place = Place.WEB, *, name: str = "", **manner: Any
 ) -> Callable[[Callable[..., int | None]], Command]:
     def decorate(run: Callable[..., int | None]) -> Command:
         desk, *signature = inspect.signature(run).parameters.values()
         assert desk.annotation is Desk
-        return Command(
-            run.__name__.rstrip("_"), summary, example, signature, run, place, ends_with_command
-        )
+        own_name = name or run.__name__.rstrip("_")
+        return Command(own_name, summary, example, signature, run, place, **manner)
 
     return decorate
 

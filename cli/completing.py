@@ -10,10 +10,10 @@ from cli.desk import Desk, Place
 from cli.dispatch import read_words
 from cli.words import quoted, split
 from ledger.character import Character
+from ledger.edit import Edit
 from ledger.errors import Refused
 from ledger.language import _
 from ledger.names import name_key
-from ledger.world import Edit
 from projections.rows import row_of
 
 RECENT = 10

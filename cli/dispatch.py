@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from cli.catalogue import command_named
-from cli.command import WrongUsage
+from cli.command import TAKE_ANY_TEXT, WrongUsage
 from cli.desk import Desk, Place
 from cli.text import Line, Styled, Verbatim
 from ledger.errors import Refused
@@ -12,7 +12,6 @@ from ledger.language import LANGUAGES, _, current_language, speaking
 from ledger.store.locations import without_passwords
 
 MOST_DETAILS = 20
-_TAKE_ANY_TEXT = ("--note", "--reason", "--grep", "--asset")
 
 
 class Typed(NamedTuple):
@@ -34,7 +33,7 @@ def read_words(words: Sequence[str]) -> Typed:
             typed.words.append(word)
             if word == "--":
                 typed.words.extend(waiting)
-            elif word in _TAKE_ANY_TEXT and (text := next(waiting, None)) is not None:
+            elif word in TAKE_ANY_TEXT and (text := next(waiting, None)) is not None:
                 typed.words.append(text)
     return typed
 

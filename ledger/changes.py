@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 from ledger.armour import Armour
 from ledger.being import NOBODY
 from ledger.character import Character
+from ledger.edit import Edit
 from ledger.game import Sheet
-from ledger.world import Edit
 
 SheetOf = Callable[[Character | Armour | None], Sheet | None]
 

@@ -7,13 +7,14 @@ from ledger.actions.ruling import Ruling
 from ledger.actions.sessions import Init
 from ledger.being import Being
 from ledger.dice.cup import Cup
+from ledger.edit import Edit
 from ledger.entry import Outcome
 from ledger.errors import Objection, Refused
 from ledger.games import game_named
 from ledger.language import _
 from ledger.masks import update_masks
 from ledger.turn import Turn
-from ledger.world import Edit, World
+from ledger.world import World
 
 
 class NotThere(Refused):

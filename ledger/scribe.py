@@ -9,13 +9,14 @@ from ledger.action import Action
 from ledger.actions.imports import Import
 from ledger.actions.sessions import EndSession, Seal, StartSession
 from ledger.dice.seeds import OPEN, SECRET, SeededDice, StandInDice, commitment_to, new_seed
+from ledger.edit import Edit
 from ledger.entry import Entry, Lines, Outcome
 from ledger.language import _
 from ledger.store import Store, chain, checkpoints
 from ledger.store.codec import write_entry
 from ledger.store.database import Damaged
 from ledger.store.public import write_public
-from ledger.world import Edit, World
+from ledger.world import World
 
 
 class Recorded(NamedTuple):

@@ -7,10 +7,10 @@ from ledger.action import Action
 from ledger.armour import Armour
 from ledger.character import Character
 from ledger.dice.roll import Roll
+from ledger.edit import Edit
 from ledger.entry import Outcome
 from ledger.game import Game, Sheet
 from ledger.masks import as_seen
-from ledger.world import Edit
 
 _NPC_FIELDS = ("name", "condition", "npc", "retired")
 

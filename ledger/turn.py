@@ -10,6 +10,7 @@ from ledger.character import Character
 from ledger.dice.cup import Cup
 from ledger.dice.notation import parse
 from ledger.dice.roll import Roll
+from ledger.edit import Edit
 from ledger.errors import Objection, Refused
 from ledger.language import N_, _
 from ledger.names import trait_key
@@ -17,7 +18,7 @@ from ledger.rules import OVERRULED, Rule, Setting, Step, rule
 from ledger.terms import term
 from ledger.traits import read_trait, variables
 from ledger.typed import number
-from ledger.world import Edit, TimePassed, World
+from ledger.world import TimePassed, World
 
 if TYPE_CHECKING:
     from ledger.game import Game
@@ -117,8 +118,12 @@ class Turn:
         return max(0, total)
 
     def pass_time(self, minutes: int) -> None:
-        self.emit(TimePassed(who=NOBODY, minutes=minutes))
+        self.move_clock(minutes)
         self.game.time_passes(self, minutes)
+
+    def move_clock(self, minutes: int) -> None:
+        """For an action that says by itself what the time does."""
+        self.emit(TimePassed(who=NOBODY, minutes=minutes))
 
     def set_condition(self, being: Being, condition: str) -> None:
         if being.condition != condition:

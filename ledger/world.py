@@ -9,7 +9,7 @@ from msgspec import convert
 from msgspec.json import decode, encode
 
 from ledger.armour import Armour
-from ledger.being import NOBODY, Being, Effect, Event
+from ledger.being import Effect, Event
 from ledger.character import Character
 from ledger.names import name_key
 
@@ -92,37 +92,6 @@ class World:
         if self.shelved != other.shelved:
             everyone |= {who for who, _text in self.shelved.items() ^ other.shelved.items()}
         return [who for who in sorted(everyone) if self.get(who) != other.get(who)]
-
-
-class Edit:
-    """Applies events to a world, and keeps what they replaced."""
-
-    __slots__ = ("before", "clock", "settings", "world")
-
-    def __init__(self, world: World, events: Iterable[Event] = ()) -> None:
-        self.world, self.clock, self.settings = world, world.clock, world.settings
-        self.before: dict[int, Character | Armour | None] = {}
-        for event in events:
-            self.apply(event)
-
-    def apply(self, event: Event) -> None:
-        who = event.who
-        if who != NOBODY and who not in self.before:
-            being = self.world.get(who)
-            self.before[who] = being and being.copy()
-        event.apply(self.world)
-
-    def find(self, who: int) -> Being | None:
-        return self.world.get(who) or self.before.get(who)
-
-    def revert(self, copy: World | None = None) -> None:
-        """Take it back from its world, or from a copy of that world as it left it."""
-        world = copy or self.world
-        world.clock, world.settings = self.clock, self.settings
-        for who, being in self.before.items():
-            world.remove(who)
-            if being:
-                world.put(being.copy())
 
 
 class CampaignStarted(Event, tag="campaign-started"):

@@ -3,9 +3,10 @@
 from ledger.armour import Armour
 from ledger.being import Being
 from ledger.changes import Change
+from ledger.edit import Edit
 from ledger.language import N_, _
 from ledger.terms import term
-from ledger.world import Edit
+from ledger.typed import as_typed
 
 GRAVE = {
     "down": N_("{name} is down"),
@@ -65,6 +66,7 @@ def reminders(changes: list[Change], edit: Edit) -> list[str]:
 
 
 def pending(being: Being, kind: str) -> str:
-    name = f'"{being.name}"' if " " in being.name else being.name
-    command = _NEXT_STEP.get(kind, _NEXT_STEP["structural-damage"]).format(name=name)
+    command = _NEXT_STEP.get(kind, _NEXT_STEP["structural-damage"]).format(
+        name=as_typed(being.name)
+    )
     return f"{being.name}, {term(kind)} ({command})"

@@ -6,10 +6,10 @@ from ledger.action import Action
 from ledger.actions.corrections import Correction
 from ledger.armour import Armour
 from ledger.changes import Change
+from ledger.edit import Edit
 from ledger.game import Game
 from ledger.language import _
 from ledger.terms import term
-from ledger.world import Edit
 from projections.wording import shown
 
 _GAUGES = ("life", "structure")

@@ -6,20 +6,10 @@ from math import erfc, exp, lgamma, log, sqrt
 from typing import Any
 
 from ledger.dice.terms import faces_of
-from ledger.language import N_
 
 SIGNIFICANT = 0.01
 FEWEST_PER_FACE = 5  # the usual floor under which χ² is not to be trusted
 MOST_FACES_LISTED = 100
-MOST_BARS = 20
-VERDICTS = {
-    "too-few": N_("Too few rolls to tell."),
-    "fair": N_("No evidence of bias."),
-    "uneven": N_(
-        "More uneven than chance explains. A flawed die, or faces that were not all "
-        "written down, would do that."
-    ),
-}
 
 
 def chi_square_p_value(chi_square: float, freedom: int) -> float:
@@ -34,12 +24,6 @@ def chi_square_p_value(chi_square: float, freedom: int) -> float:
 
 def normal_p_value(deviations: float) -> float:
     return erfc(abs(deviations) / sqrt(2))
-
-
-def bar_groups(faces: list[str]) -> list[list[str]]:
-    """The faces in each bar of a histogram."""
-    size = -(-len(faces) // MOST_BARS)
-    return [faces[start : start + size] for start in range(0, len(faces), size)]
 
 
 @dataclass

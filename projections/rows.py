@@ -7,11 +7,11 @@ from ledger.actions.corrections import Amend, Correction, Insert
 from ledger.actions.imports import ImportedRoll
 from ledger.changes import Change
 from ledger.dice.roll import Roll
+from ledger.edit import Edit
 from ledger.entry import Entry, Outcome
 from ledger.language import _
 from ledger.scribe import Recorded
 from ledger.store.codec import read_outcome
-from ledger.world import Edit
 from projections import alerts, rolls
 from projections.change_lines import ChangeLine, change_lines
 from projections.telling import told

@@ -5,11 +5,12 @@ from typing import Any, NamedTuple
 from ledger.armour import Armour
 from ledger.being import Being
 from ledger.character import Character
+from ledger.edit import Edit
 from ledger.errors import Refused
 from ledger.game import Gauge, Sheet
 from ledger.language import _
 from ledger.lookup import identify
-from ledger.world import Edit, World
+from ledger.world import World
 from projections.viewer import Viewer
 
 

@@ -4,12 +4,12 @@ from ledger import secrecy
 from ledger.action import references
 from ledger.actions.corrections import Correction
 from ledger.actions.sheets import entry_that_added
+from ledger.edit import Edit
 from ledger.entry import Outcome
 from ledger.language import _
 from ledger.masks import as_seen, public_name
 from ledger.rules import RULES
 from ledger.terms import term
-from ledger.world import Edit
 from projections.viewer import Viewer
 from projections.wording import duration, sentence
 

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from ledger.actions.imports import ImportedRoll
 from ledger.corrections.story import Story
+from ledger.edit import Edit
 from ledger.entry import Entry, Outcome
 from ledger.names import name_key
 from ledger.store.codec import read_entry, read_outcome
-from ledger.store.journal import PAGE, fold_line, own_events
-from ledger.world import Edit
+from ledger.store.journal import PAGE, fold_line, own_events, pages
 from projections.rows import Row, row_of
 from projections.undo import Fate, fate_of
 from projections.viewer import Viewer
@@ -35,8 +35,7 @@ class Moment(NamedTuple):
 
 def as_played(story: Story, first: int, last: int, sieve: Sieve | None = None) -> Iterator[Moment]:
     store, world = story.store, story.played_at(first - 1)
-    for start in range(first, last + 1, PAGE):
-        end = min(start + PAGE - 1, last)
+    for start, end in pages(first, last):
         revisions = store.indexes.revisions(start, end, story.as_of)
         for number, _kind, stored in store.journal.rows(start, end):
             if sieve and not sieve(stored):

@@ -7,12 +7,12 @@ from ledger.actions.imports import ImportedRoll
 from ledger.corrections.effects import differences, importance
 from ledger.corrections.story import Story
 from ledger.corrections.targets import next_redo, next_undo
+from ledger.edit import Edit
 from ledger.entry import Entry, Outcome
 from ledger.language import _
 from ledger.store.codec import read_outcome
 from ledger.store.indexes import Revision
 from ledger.terms import term
-from ledger.world import Edit
 from projections.differences import in_words
 from projections.viewer import Viewer
 

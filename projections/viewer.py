@@ -8,10 +8,10 @@ from ledger.being import Being
 from ledger.changes import Change, changes_of
 from ledger.character import Character
 from ledger.dice.roll import Roll
+from ledger.edit import Edit
 from ledger.entry import Outcome
 from ledger.game import Gauge, Sheet
 from ledger.masks import UNKNOWN, as_seen, public_name
-from ledger.world import Edit
 
 
 class Viewer(NamedTuple):

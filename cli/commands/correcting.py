@@ -1,22 +1,21 @@
 """undo, redo, amend and insert."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from typing import Annotated
 
 from cli.catalogue import action_named
-from cli.command import command, flag, option
+from cli.command import Command, command, flag, option
 from cli.commands.options import Entry, Words
 from cli.commands.recording import reply
 from cli.desk import Desk
 from cli.grammar import DryRun, request_from
-from cli.words import quoted
 from ledger.action import MAX_TEXT
 from ledger.corrections.result import LaterEntriesImpossible
 from ledger.errors import Refused
 from ledger.language import N_, _
 from ledger.scribe import Recorded
-from ledger.typed import entry_number
+from ledger.typed import as_typed, entry_number
 from projections.rows import reply_to
 from projections.undo import consequences
 
@@ -28,7 +27,8 @@ Force = Annotated[bool, flag("--force", N_("Keep those of them that a GM could h
 All = Annotated[bool, flag("--all", N_("List every later entry whose outcome changes."))]
 
 
-def _toggle(verb: str) -> Callable[..., None]:
+def _toggle(verb: str, summary: str, example: str) -> Command:
+    @command(summary, example, name=verb)
     def run(
         desk: Desk,
         entry: Entry = "",
@@ -41,13 +41,15 @@ def _toggle(verb: str) -> Callable[..., None]:
         method = desk.campaign.undo if verb == "undo" else desk.campaign.redo
         number = entry_number(entry) if entry else None
         attempt = partial(method, number, cascade=cascade, force=force, dry_run=dry_run)
-        _correct(desk, attempt, reason, all, [verb, entry.lstrip("#")])
+        _correct(desk, attempt, reason, all, lambda options: [verb, entry.lstrip("#"), *options])
 
-    run.__name__ = verb
     return run
 
 
-def _rewrite(verb: str) -> Callable[..., None]:
+def _rewrite(verb: str, summary: str, example: str) -> Command:
+    last = ("--reason", "--cascade", "--all")
+
+    @command(summary, example, name=verb, ends_with_command=True, may_come_last=last)
     def run(
         desk: Desk,
         entry: Entry,
@@ -58,26 +60,14 @@ def _rewrite(verb: str) -> Callable[..., None]:
         dry_run: DryRun = False,
         all: All = False,
     ) -> None:
-        # Three of its options are no command's, so they may come last too
-        cascade, all = cascade or "--cascade" in words, all or "--all" in words
-        words = [word for word in words if word not in ("--cascade", "--all")]
-        if "--reason" in words[:-1]:
-            del words[at := words.index("--reason")]
-            reason = words.pop(at)
         action, dice, preview = request_from(*action_named(desk, words))
         method = desk.campaign.amend if verb == "amend" else desk.campaign.insert
+        number, dry_run = entry_number(entry), dry_run or preview
         attempt = partial(
-            method,
-            entry_number(entry),
-            action,
-            dice,
-            cascade=cascade,
-            force=force,
-            dry_run=dry_run or preview,
+            method, number, action, dice, cascade=cascade, force=force, dry_run=dry_run
         )
-        _correct(desk, attempt, reason, all, [verb, entry.lstrip("#"), *words])
+        _correct(desk, attempt, reason, all, lambda options: [verb, *options, str(number), *words])
 
-    run.__name__ = verb
     return run
 
 
@@ -86,20 +76,19 @@ def _correct(
     attempt: Callable[..., Recorded],
     reason: str,
     everything: bool,
-    words: Sequence[str],
+    retyped: Callable[[list[str]], list[str]],
 ) -> None:
+    """`retyped` gives the words of the same correction, with some options."""
     if len(reason) > MAX_TEXT:
-        raise Refused(
-            _("{what} is too long: the limit is {limit}."), what="--reason", limit=MAX_TEXT
-        )
+        text = _("{what} is too long: the limit is {limit}.")
+        raise Refused(text, what="--reason", limit=MAX_TEXT)
     try:
         recorded = attempt(reason=reason)
     except LaterEntriesImpossible as refusal:
-        verb, *rest = (quoted(word) for word in words if word)
         ways = ["--cascade", "--force"] if refusal.can_be_forced else ["--cascade"]
-        late = verb in ("undo", "redo")
+        why = ["--reason", reason] if reason else []
         refusal.commands = [
-            " ".join([verb, *rest, way] if late else [verb, way, *rest]) for way in ways
+            " ".join(map(as_typed, filter(None, retyped([way, *why])))) for way in ways
         ]
         raise
     row = reply_to(desk.viewer, recorded)
@@ -109,15 +98,11 @@ def _correct(
     reply(desk, recorded, row)
 
 
-undo = command(N_("Take back the latest action, or any entry however old."), "undo 5")(
-    _toggle("undo")
-)
-redo = command(N_("Bring back what an undo took."), "redo")(_toggle("redo"))
-amend = command(
+undo = _toggle("undo", N_("Take back the latest action, or any entry however old."), "undo 5")
+redo = _toggle("redo", N_("Bring back what an undo took."), "redo")
+amend = _rewrite(
+    "amend",
     N_("Say what an entry should have been. Its dice keep their faces."),
     "amend 4 hit Aethys 675",
-    ends_with_command=True,
-)(_rewrite("amend"))
-insert = command(
-    N_("Add a forgotten command just before an entry."), "insert 6 wait 1h", ends_with_command=True
-)(_rewrite("insert"))
+)
+insert = _rewrite("insert", N_("Add a forgotten command just before an entry."), "insert 6 wait 1h")

@@ -1,4 +1,4 @@
-"""export and import."""
+"""export."""
 
 from importlib import import_module
 from pathlib import Path

@@ -9,12 +9,11 @@ from cli.desk import Desk
 from cli.show.charts import histogram
 from cli.text import Hanging, Line, Styled, padded, widest
 from ledger.dice.terms import die_name
-from ledger.language import N_, _, ngettext
+from ledger.language import N_, _
 from ledger.terms import term
 from projections import fairness
-from projections.chi_square import MOST_FACES_LISTED, VERDICTS
+from projections import luck_words as words
 from projections.sessions import span_of
-from projections.wording import decimal
 
 
 @command(N_("Measure luck and fairness, die by die."), "stats --session 1")
@@ -47,39 +46,17 @@ def _lines(found: dict[str, Any], width: int) -> Iterator[Line]:
     yield from ([], [Styled(text, "quiet")])
 
 
-def _die_lines(die: dict[str, Any], width: int) -> Iterator[Line]:
-    facts = [ngettext("{n} roll", "{n} rolls", die["rolls"]).format(n=die["rolls"])]
-    if die["undone"]:
-        facts.append(
-            ngettext("{n} of them undone", "{n} of them undone", die["undone"]).format(
-                n=die["undone"]
-            )
-        )
-    means = {key: decimal(f"{die[key]:.2f}") for key in ("mean", "expected")}
-    facts.append(_("mean {mean}, expected {expected}").format_map(means))
-    yield [Styled(die_name(die["sides"]), "strong"), "  ", " · ".join(facts)]
-    if die["sides"] <= MOST_FACES_LISTED:
-        yield from histogram(die["counts"], width)
-    test = (
-        ""
-        if die["verdict"] == "too-few"
-        else decimal(f"χ² = {die['chi_square']:.2f} · p = {die['p_value']:.3g} · ")
-    )
-    yield [
-        "  ",
-        test,
-        Styled(_(VERDICTS[die["verdict"]]), "good" if die["verdict"] == "fair" else "wary"),
-    ]
+def _die_lines(die: words.Found, width: int) -> Iterator[Line]:
+    yield [Styled(die_name(die["sides"]), "strong"), "  ", " · ".join(words.die_facts(die))]
+    if bars := words.bars(die):
+        yield from histogram(bars, width)
+    verdict = Styled(words.verdict(die), "good" if die["verdict"] == "fair" else "wary")
+    yield ["  ", *(f"{each} · " for each in words.test_figures(die)), verdict]
 
 
-def _groups(title: str, groups: dict[str, dict[str, Any]]) -> Iterator[Line]:
+def _groups(title: str, groups: dict[str, words.Found]) -> Iterator[Line]:
     yield from ([], [Styled(title, "strong")])
     names = widest([*groups])
     for name, group in groups.items():
-        remarks = [_("too few rolls to tell")]
-        if group["luck"] is not None:
-            remarks = [_("luck {luck}").format(luck=decimal(f"{group['luck']:+.2f}"))]
-        remarks += [_("unusual")] if group["unusual"] else []
-        uneven = [die_name(die["sides"]) for die in group["dice"] if die["verdict"] == "uneven"]
-        remarks += [_("uneven {dice}").format(dice=", ".join(uneven))] if uneven else []
-        yield ["  ", padded(name, names), f" {group['rolls']:>7}  ", Hanging(" · ".join(remarks))]
+        remarks = " · ".join(words.luck_remarks(group))
+        yield ["  ", padded(name, names), f" {group['rolls']:>7}  ", Hanging(remarks)]

@@ -1,11 +1,11 @@
 """Charts made of block characters."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
 from cli.text import Line, Styled
 from ledger.game import Gauge
 from ledger.terms import term
-from projections.chi_square import bar_groups
+from projections.luck_words import Bar
 
 HEIGHT = 8
 _EIGHTHS = " ▁▂▃▄▅▆▇█"
@@ -39,15 +39,9 @@ def gauge_chart(values: Sequence[int], gauge: Gauge, armour: bool, width: int) -
         ]
 
 
-def histogram(counts: Mapping[str, int], width: int) -> Iterator[Line]:
-    groups = bar_groups(list(counts))
-    bars = {
-        group[0] if len(group) == 1 else f"{group[0]}–{group[-1]}": sum(
-            counts[face] for face in group
-        )
-        for group in groups
-    }
-    most, margin = max(bars.values()), max(map(len, bars))
-    for label, count in bars.items():
+def histogram(bars: Sequence[Bar], width: int) -> Iterator[Line]:
+    counts = {"–".join(dict.fromkeys((bar.faces[0], bar.faces[-1]))): bar.rolls for bar in bars}
+    most, margin = max(counts.values()), max(map(len, counts))
+    for label, count in counts.items():
         length = round(count / most * min(40, width - margin - 16))
         yield [f"  {label:>{margin}} ", Styled("█" * length, "entry"), Styled(f" {count}", "quiet")]

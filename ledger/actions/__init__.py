@@ -2,9 +2,10 @@
 
 from ledger.action import Action
 from ledger.actions.life import Heal, Hit
+from ledger.actions.roster import Rename, Retire, SetTraits
 from ledger.actions.ruling import Ruling
 from ledger.actions.sessions import EndSession, StartSession
-from ledger.actions.sheets import AddCharacter, Rename, Retire, SetTraits
+from ledger.actions.sheets import AddCharacter
 from ledger.actions.table import ChangeSettings, Note, Rest, RollDice, Wait
 
 __all__ = [

@@ -1,4 +1,4 @@
-"""Adding characters, and editing their sheets."""
+"""Adding characters, one or a crowd."""
 
 from typing import Annotated
 
@@ -7,17 +7,12 @@ from pydantic import Field
 
 from ledger.action import (
     Action,
-    AnyRef,
     Assignments,
-    Beings,
-    CharacterRef,
     MaybeCharacter,
     MaybeNatural,
     Name,
 )
-from ledger.actions.editing import edit_sheet, free_name, read_values, refuse_no_life
-from ledger.actions.life import distinct
-from ledger.being import Relisted
+from ledger.actions.editing import free_name, read_values, refuse_no_life
 from ledger.character import Character, CharacterEntered
 from ledger.errors import Refused
 from ledger.language import N_, _
@@ -32,9 +27,6 @@ ADDED = rule("added", N_("{who:name} joins, with {life} life"), headline=True)
 CROWD_ADDED = rule(
     "crowd-added", N_("{who:name} to {last:name} join, with {life} life each"), headline=True
 )
-EDITED = rule("edited", N_("{name:name}'s sheet: {changes}"), headline=True)
-RENAMED = rule("renamed", N_("{old} is now called {new}"), headline=True)
-RETIRED = rule("retired", N_("{who:name} leaves play"), headline=True)
 
 
 def identity(turn: Turn, index: int = 0) -> int:
@@ -119,49 +111,3 @@ def _last_numbered(world: World, stem: str, count: int) -> int:
         while f"{stem}{last + leap}" in world.names:
             last, leap = last + leap, leap * 2
     return last
-
-
-class SetTraits(Action):
-    kind = "set"
-    backstage = True
-    summary = N_("Edit a sheet: traits, max_life and xp. Use += and -= to add or take away.")
-    example = "set Aethys vigueur=8 xp+=5"
-    arguments = ("name", "changes")
-
-    name: CharacterRef
-    changes: Annotated[Assignments, Field(min_length=1)]
-
-    def decide(self, turn: Turn) -> None:
-        turn.step(EDITED)
-        edit_sheet(turn, turn.character(self.name), self.changes)
-
-
-class Rename(Action):
-    kind = "rename"
-    backstage = True
-    summary = N_("Give a character or an armour another name.")
-    example = "rename Garde1 Cassios"
-    arguments = ("name", "new")
-
-    name: AnyRef
-    new: Name
-
-    def decide(self, turn: Turn) -> None:
-        being = turn.being(self.name)
-        turn.step(RENAMED, old=being.name)
-        turn.emit(Relisted(who=being.id, name=free_name(turn, self.new, being.id)))
-
-
-class Retire(Action):
-    kind = "retire"
-    backstage = True
-    summary = N_("Take characters or armours out of play. They stay in the history.")
-    example = "retire Garde1 Garde2"
-    arguments = ("names",)
-
-    names: Annotated[Beings, Field(min_length=1)]
-
-    def decide(self, turn: Turn) -> None:
-        for being in distinct(turn, self.names):
-            turn.step(RETIRED, who=being.id)
-            turn.emit(Relisted(who=being.id, retired=True))

@@ -12,12 +12,12 @@ from ledger.corrections.story import Story
 from ledger.corrections.targets import NothingToCorrect, aimed, next_redo, next_undo
 from ledger.dice.cup import Cup
 from ledger.dice.roll import Roll
+from ledger.edit import Edit
 from ledger.errors import Refused
 from ledger.importing import refuse_twice
 from ledger.language import _
 from ledger.scribe import Recorded, Scribe
 from ledger.store.checkpoints import CORRECTED
-from ledger.world import Edit
 
 
 def latest(story: Story, kind: type[Correction]) -> int:

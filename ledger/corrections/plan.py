@@ -7,7 +7,8 @@ from msgspec.structs import replace
 
 from ledger.action import Action
 from ledger.actions.corrections import Amend, Correction, Insert, Redo, Undo
-from ledger.corrections.story import Slot, Story
+from ledger.corrections.slots import Insertion, Slot
+from ledger.corrections.story import Story
 from ledger.dice.cup import Cup
 from ledger.dice.roll import Roll
 from ledger.entry import Outcome
@@ -25,7 +26,7 @@ class Plan:
     toggled: int  # the entry that comes to stand, or stops standing
     cup: Cup | None = None  # for a new command; an old one has its recorded dice
     also: list[Outcome] = field(default_factory=list)  # an `amend`, marked as undone or not
-    inserting: tuple[int, Slot] | None = None
+    inserting: Insertion | None = None
 
 
 def place_of(story: Story, entry: int) -> int:

@@ -7,7 +7,8 @@ from ledger.being import Event
 from ledger.corrections.divergence import Divergence
 from ledger.corrections.effects import BOOKKEEPING, DECISIVE, NOTICEABLE, importance
 from ledger.corrections.plan import Plan
-from ledger.corrections.story import Slot, Story
+from ledger.corrections.slots import Slot
+from ledger.corrections.story import Story
 from ledger.decision import decide
 from ledger.dice.cup import Cup
 from ledger.entry import Lines, Outcome

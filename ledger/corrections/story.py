@@ -3,28 +3,17 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
-from msgspec import Struct
-from msgspec.structs import replace
-
-from ledger.actions.corrections import CORRECTED as CORRECTIONS
 from ledger.actions.corrections import Insert
 from ledger.actions.imports import ImportedRoll
 from ledger.corrections.bookmark import Bookmark
-from ledger.entry import Entry, Lines, Outcome
+from ledger.corrections.slots import Insertion, Slot, slots
+from ledger.entry import Entry, Outcome
 from ledger.store import Store
 from ledger.store.checkpoints import CORRECTED
-from ledger.store.codec import own_lines, read_outcome
+from ledger.store.codec import read_outcome
 from ledger.store.indexes import Revision
-from ledger.store.journal import PAGE, fold_line
+from ledger.store.journal import fold_line
 from ledger.world import World
-
-
-class Slot(Struct):
-    place: int  # the entry's own number; for an insertion, that of the entry it precedes
-    entry: int
-    undone: bool
-    lines: Lines
-    stored: bytes = b""  # the entry as first recorded, where it was read on the way
 
 
 class Story:
@@ -67,30 +56,8 @@ class Story:
         imported = outcome.action if isinstance(outcome.action, ImportedRoll) else None
         return not outcome.undone and not (imported and self.import_undone_by(imported.batch))
 
-    def slots(
-        self, first: int, last: int, inserting: tuple[int, Slot] | None = None
-    ) -> Iterator[Slot]:
-        """`inserting` is one more insertion, and the entry that it goes before."""
-        for start in range(first, last + 1, PAGE):
-            end = min(start + PAGE - 1, last)
-            revised = self.store.indexes.revisions(start, end, self.as_of)
-            inserted: dict[int, list[Slot]] = {}
-            for entry, before in self.store.indexes.insertions(start, end, self.as_of):
-                latest = self.revisions(entry)[-1]
-                inserted.setdefault(before, []).append(Slot(0, entry, latest.undone, latest.lines))
-            if inserting:
-                inserted.setdefault(inserting[0], []).append(inserting[1])
-            for number, kind, stored in self.store.journal.rows(start, end):
-                if kind == Insert.kind:
-                    continue  # what precedes it does so at its place in the story
-                if number in inserted:
-                    yield from _preceding(number, inserted)
-                if kind in CORRECTIONS:
-                    continue
-                if number in revised:
-                    yield Slot(number, number, *revised[number][-1][1:], stored)
-                else:
-                    yield Slot(number, number, False, own_lines(stored), stored)
+    def slots(self, first: int, last: int, inserting: Insertion | None = None) -> Iterator[Slot]:
+        return slots(self.store, self.as_of, first, last, inserting)
 
     def is_latest(self) -> bool:
         """Whether no correction has come since."""
@@ -135,12 +102,3 @@ class Story:
         for slot in self.slots(first, last):
             if not slot.undone:
                 fold_line(world, slot.entry, slot.lines[1])
-
-
-def _preceding(place: int, inserted: dict[int, list[Slot]]) -> list[Slot]:
-    """The insertions before an entry, each after its own, in the order they were made."""
-    backwards, waiting = [], list(inserted[place])
-    while waiting:
-        backwards.append(slot := replace(waiting.pop(), place=place))
-        waiting += inserted.get(slot.entry, [])
-    return backwards[::-1]

@@ -36,7 +36,7 @@ def dump(world: World) -> bytes:
     return zlib.compress(encode(world), level=1)
 
 
-@lru_cache(maxsize=2)  # one command often starts from the same checkpoint several times
+@lru_cache(maxsize=1)  # a shell or a page starts from the same checkpoint again and again
 def _read(state: bytes) -> World:
     saved = decode(zlib.decompressobj().decompress(state, _LARGEST_STATE), type=_Saved)
     saved.at_hand = {who: read_being(fields) for who, fields in saved.at_hand.items()}

@@ -92,11 +92,9 @@ class Journal(Application[str]):
         )
 
     def rows(self, first: int, last: int) -> Iterator[Row]:
-        for start in range(first, last + 1, PAGE):
-            wanted = range(start, min(start + PAGE, last + 1))
-            page = self.page(start, wanted[-1])
-            if len(page) < len(wanted):
-                raise _missing(min({*wanted} - {row[0] for row in page}))
+        for start, end in pages(first, last):
+            if len(page := self.page(start, end)) <= end - start:
+                raise _missing(min({*range(start, end + 1)} - {row[0] for row in page}))
             yield from page
 
     def entries(self, first: int, last: int) -> Iterator[Entry]:
@@ -119,6 +117,11 @@ class Journal(Application[str]):
             except Damaged:
                 self.header(number)  # names a newer format, if that is the cause
                 raise
+
+
+def pages(first: int, last: int) -> Iterator[tuple[int, int]]:
+    """A range of entries, in pieces small enough to read at once."""
+    return ((start, min(start + PAGE - 1, last)) for start in range(first, last + 1, PAGE))
 
 
 def own_events(stored: bytes) -> bytes:

@@ -8,11 +8,11 @@ from msgspec.json import Decoder, encode
 from ledger.armour import Armour
 from ledger.character import Character
 from ledger.dice.roll import Roll
+from ledger.edit import Edit
 from ledger.entry import Entry, Outcome
 from ledger.masks import as_seen, public_name
 from ledger.secrecy import is_players_own, public_fields
 from ledger.store.database import FORMAT, NewerFormat
-from ledger.world import Edit
 
 _Gauge = tuple[str, int | None, str]  # a name, its life or Structure, and its condition
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from ledger.character import Character
 from ledger.corrections.story import Story
+from ledger.edit import Edit
 from ledger.language import _
-from ledger.world import Edit
 from projections.page import Shown
 from projections.page.cards import card_in_play, card_shown, cast_shown
 from projections.page.steps import row_shown

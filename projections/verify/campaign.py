@@ -22,7 +22,7 @@ from projections.verify.report import Receipt, Report
 from projections.verify.span import SpanCheck
 
 SPAN = 2000  # entries; each span is checked on its own, from the checkpoint before it
-MOST_PROCESSES = 4
+VERY_LONG = 300_000  # entries
 
 
 class _Job(NamedTuple):
@@ -86,7 +86,8 @@ def _spans(store: Store, last: int) -> list[range]:
 def _check_all(store: Store, job: _Job, location: str | None) -> Iterator[tuple[int, _Findings]]:
     """The findings of each span in order, each with the number of entries checked so far."""
     spans = _spans(store, job.last)
-    helpers = min(os.cpu_count() or 1, len(spans) // 4, MOST_PROCESSES) - 1
+    most = 2 if job.last > VERY_LONG else 4  # each process holds everyone there has ever been
+    helpers = min(os.cpu_count() or 1, len(spans) // 4, most) - 1
     if helpers < 1 or not location or store.database.in_transaction:
         yield from ((span.stop - 1, _check(store, job, span)) for span in spans)
         return

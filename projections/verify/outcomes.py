@@ -10,11 +10,12 @@ from ledger.corrections.targets import aimed
 from ledger.decision import decide
 from ledger.dice.cup import Cup
 from ledger.dice.roll import Roll
+from ledger.edit import Edit
 from ledger.entry import Entry, Outcome
 from ledger.errors import Refused
 from ledger.language import _
 from ledger.store.codec import read_outcome
-from ledger.world import Edit, World
+from ledger.world import World
 from projections.verify.dice import total_follows
 from projections.verify.report import Report
 

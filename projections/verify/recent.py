@@ -4,9 +4,10 @@ from collections import deque
 from itertools import islice
 
 from ledger.corrections.story import Story
+from ledger.edit import Edit
 from ledger.entry import Entry
 from ledger.store import Store
-from ledger.world import Edit, World
+from ledger.world import World
 
 KEPT = 128  # entries
 Recent = deque[tuple[Entry, Edit]]

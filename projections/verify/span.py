@@ -10,6 +10,7 @@ from ledger.actions.corrections import CORRECTED as CORRECTIONS
 from ledger.actions.sessions import Init
 from ledger.corrections.story import Story
 from ledger.dice.seeds import OPEN, SECRET
+from ledger.edit import Edit
 from ledger.entry import Entry, Outcome
 from ledger.errors import Refused
 from ledger.games import game_named
@@ -19,7 +20,7 @@ from ledger.store.checkpoints import PLAYED
 from ledger.store.codec import read_entry, read_outcome
 from ledger.store.journal import Row
 from ledger.store.public import write_public
-from ledger.world import Edit, World
+from ledger.world import World
 from projections.verify.derived import DerivedCheck
 from projections.verify.dice import DiceCheck, Seal
 from projections.verify.links import Links, hash_before, surviving_rows

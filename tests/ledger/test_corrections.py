@@ -1,3 +1,8 @@
+import shlex
+
+import pytest
+
+from cli.words import split
 from tests.table import unwrapped
 
 
@@ -91,6 +96,19 @@ def test_a_correction_s_options_may_come_last(sanctuary):
     sanctuary.play("hit Mû 10", "amend 5 hit Mû 20 --dry-run")
     assert sanctuary.json("status")["entry"] == 5
     assert sanctuary.json("amend 5 hit Mû 20 --cascade --reason late")["note"] == "late"
+    assert (
+        sanctuary.json("amend 5 hit Mû 30 --note --all --reason=later")["note"] == "later · --all"
+    )
+    assert "--reason" in sanctuary.refuses("amend 5 hit Mû 20 --reason")
+
+
+@pytest.mark.parametrize("splitter", [split, shlex.split])
+def test_a_suggested_command_keeps_the_reason_as_text(sanctuary, splitter):
+    reason = "l'erreur; $(date)"
+    sanctuary.play("hit Mû 10")
+    refusal = sanctuary.attempt(["undo", "4", "--reason", reason]).err
+    suggested = refusal.splitlines()[-1].strip().removeprefix("campaign ")
+    assert sanctuary.json(splitter(suggested))["note"] == reason
 
 
 def test_settings_and_time_can_be_corrected_far_back(sanctuary, tmp_path):

@@ -8,7 +8,6 @@ from ledger.action import Characters
 from ledger.actions import table
 from ledger.actions.checks import Skilled, wounded
 from ledger.actions.life import DEAD, distinct
-from ledger.being import NOBODY
 from ledger.character import Character, CharacterHealed
 from ledger.errors import Refused
 from ledger.games.excidium import wounds
@@ -19,7 +18,6 @@ from ledger.language import N_, _
 from ledger.rules import rule
 from ledger.turn import Turn
 from ledger.typed import DAY
-from ledger.world import TimePassed
 
 MAX_HOSPITAL_CHECKS = 1000
 RECOVERED = rule(
@@ -88,7 +86,7 @@ class Rest(Skilled, table.Rest):
             self.admit(turn)
         elif self.by is not None or self.score is not None:
             raise Refused(_("The doctor has no patient."), _("Add --hospital NAME."))
-        turn.emit(TimePassed(who=NOBODY, minutes=self.minutes))
+        turn.move_clock(self.minutes)
         let_time_pass(turn, self.minutes, self.names or turn.world.at_hand, self.hospital)
 
     def admit(self, turn: Turn) -> None:

@@ -1,0 +1,79 @@
+"""Faces counted by die, by roller and by session, and how lucky each count is."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from math import sqrt
+from typing import Any
+
+from ledger.dice.terms import faces_of
+from projections.chi_square import SIGNIFICANT, DieTally, normal_p_value
+
+FEWEST_FOR_LUCK = 20
+
+
+@dataclass
+class Tally:
+    """The faces of one roller, one session, or everyone."""
+
+    dice: dict[int, DieTally] = field(default_factory=dict)
+    faces: int = 0
+    fortune: float = 0.0  # the sum of each face's distance from the mean, in deviations
+
+    def add(self, sides: int, face: int, under: bool, undone: bool, count: int) -> None:
+        """Low is lucky for a roll `under` its target."""
+        die = self.dice.setdefault(sides, DieTally(sides))
+        die.counts[face] += count
+        die.undone += count * undone
+        if (size := len(faces_of(sides))) > 1:
+            distance = (face - die.expected) / sqrt((size * size - 1) / 12)
+            self.faces += count
+            self.fortune += count * (-distance if under else distance)
+
+    @property
+    def luck(self) -> float | None:
+        """In standard deviations; None with too few rolls to tell."""
+        return self.fortune / sqrt(self.faces) if self.faces >= FEWEST_FOR_LUCK else None
+
+
+@dataclass
+class Stats:
+    everyone: Tally = field(default_factory=Tally)
+    rollers: dict[str, Tally] = field(default_factory=lambda: defaultdict(Tally))
+    sessions: dict[int, Tally] = field(default_factory=lambda: defaultdict(Tally))
+    sources: Counter[str] = field(default_factory=Counter)
+
+    def by_luck(self) -> list[str]:
+        """The rollers with enough rolls to tell, luckiest first."""
+        told = {name: tally.luck for name, tally in self.rollers.items() if tally.luck is not None}
+        return sorted(filter(None, told), key=lambda name: -told[name])
+
+    def as_json(self) -> dict[str, Any]:
+        ranked = self.by_luck()
+        return {
+            "dice": dice_as_json(self.everyone),
+            "sources": self.sources,
+            "rollers": groups_as_json("name", self.rollers),
+            "sessions": groups_as_json("session", self.sessions),
+            "luckiest": ranked[0] if len(ranked) > 1 else None,
+            "unluckiest": ranked[-1] if len(ranked) > 1 else None,
+        }
+
+
+def dice_as_json(tally: Tally, groups: int = 1) -> list[dict[str, Any]]:
+    tests = groups * sum(die.enough for die in tally.dice.values())
+    return [die.as_json(tests) for _sides, die in sorted(tally.dice.items())]
+
+
+def groups_as_json(label: str, groups: dict[Any, Tally]) -> list[dict[str, Any]]:
+    """Of many groups, one is bound to look odd; so each is held to a stricter bar (Bonferroni)."""
+    tested = sum(tally.luck is not None for tally in groups.values())
+    return [
+        {
+            label: key,
+            "rolls": sum(die.rolls for die in tally.dice.values()),
+            "luck": tally.luck,
+            "unusual": tally.luck is not None and normal_p_value(tally.luck) * tested < SIGNIFICANT,
+            "dice": dice_as_json(tally, tested),
+        }
+        for key, tally in groups.items()
+    ]
