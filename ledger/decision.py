@@ -48,5 +48,7 @@ def _refuse_absent(turn: Turn, action: Action, being: Being | None) -> None:
     if not being:
         raise NotThere(_("It names someone who is not in the campaign at that point."))
     if not isinstance(action, Ruling):
-        hint = _("Bring them back: campaign ruling {name} back retired=false. Or add --force.")
+        hint = _(
+            "Bring them back: campaign ruling {name:typed} back retired=false. Or add --force."
+        )
         turn.object(Retired(_("{name} has left play."), hint, name=being.name))

@@ -1,6 +1,16 @@
 """Refusals. Each says what is wrong and what to do, and means that nothing was recorded."""
 
 from collections.abc import Sequence
+from string import Formatter
+
+from ledger.names import as_typed
+
+
+class _Template(Formatter):
+    """`{name:typed}` is a word of a command to type."""
+
+    def format_field(self, value: object, format_spec: str) -> str:
+        return as_typed(str(value)) if format_spec == "typed" else format(value, format_spec)
 
 
 class Refused(Exception):
@@ -8,7 +18,7 @@ class Refused(Exception):
 
     def __init__(self, text: str, hint: str = "", /, **values: object) -> None:
         self.text = text.format(**values) if values else text
-        self.hint = hint.format(**values) if values else hint
+        self.hint = _Template().format(hint, **values) if values else hint
         self.details: Sequence[str] = ()
         self.commands: Sequence[str] = ()  # that would go through
         super().__init__(self.text)

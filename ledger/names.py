@@ -1,6 +1,7 @@
-"""How names and traits are compared: without case or accents."""
+"""How names and traits are compared, without case or accents, and how they are typed."""
 
 import re
+import shlex
 import unicodedata
 from collections.abc import Iterable
 from difflib import get_close_matches
@@ -18,6 +19,11 @@ def name_key(name: str) -> str:
 @lru_cache(maxsize=4096)
 def trait_key(trait: str) -> str:
     return re.sub(r"[ _-]+", "_", name_key(trait))
+
+
+def as_typed(word: str) -> str:
+    """For a command that we suggest: it stays one word, and text, in our shell and the system's."""
+    return word if re.fullmatch(r"[\w@%+=:,./-]+", word) else shlex.quote(word)
 
 
 def closest(word: str, choices: Iterable[str]) -> list[str]:

@@ -22,7 +22,7 @@ def read_trait(character: Character, trait: str) -> int:
         _("{name} has no trait “{trait}”."),
         _("Did you mean {near}?")
         if near
-        else _("Give a number in its place, or add it: campaign set {name} {trait}=N"),
+        else _("Give a number in its place, or add it: campaign set {name:typed} {trait}=N"),
         name=character.name,
         trait=trait,
         near=listed(near),

@@ -1,7 +1,6 @@
 """Reading what a GM types: numbers, durations, faces, entry numbers and `KEY=VALUE`."""
 
 import re
-import shlex
 from collections.abc import Callable
 
 from ledger.errors import Refused
@@ -72,11 +71,6 @@ def assignment(text: str) -> tuple[str, str]:
         hint = _("Write it with no spaces, as in xp=5; put a name of several words in quotes.")
         raise Refused(_("“{text}” is not of the form NAME=VALUE."), hint, text=text[:40])
     return key.strip(), value.strip()
-
-
-def as_typed(word: str) -> str:
-    """For a command that we suggest: it stays one word, and text, in our shell and the system's."""
-    return word if re.fullmatch(r"[\w@%+=:,./-]+", word) else shlex.quote(word)
 
 
 def one_of(*choices: str) -> Callable[[str], str]:

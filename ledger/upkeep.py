@@ -10,7 +10,7 @@ from ledger.importing import Progress
 from ledger.scribe import derive
 from ledger.store import Store
 from ledger.store.checkpoints import CORRECTED, dump
-from ledger.store.codec import read_entry, unreadable
+from ledger.store.codec import NOT_JSON, read_entry, unreadable
 from ledger.store.database import Damaged
 from ledger.store.journal import PAGE, Row
 from ledger.world import World
@@ -47,6 +47,6 @@ def _derive(store: Store, entry: Entry, world: World, previous_session: int) -> 
     try:
         world.fold(entry.outcome.events)
         derive(store, entry, world, previous_session)
-    except (LookupError, ValueError, TypeError, AttributeError, OverflowError) as error:
+    except (*NOT_JSON, LookupError, TypeError, AttributeError, OverflowError) as error:
         raise unreadable(entry.number) from error
     return entry.session

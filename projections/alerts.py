@@ -5,8 +5,8 @@ from ledger.being import Being
 from ledger.changes import Change
 from ledger.edit import Edit
 from ledger.language import N_, _
+from ledger.names import as_typed
 from ledger.terms import term
-from ledger.typed import as_typed
 
 GRAVE = {
     "down": N_("{name} is down"),

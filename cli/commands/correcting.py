@@ -14,8 +14,9 @@ from ledger.action import MAX_TEXT
 from ledger.corrections.result import LaterEntriesImpossible
 from ledger.errors import Refused
 from ledger.language import N_, _
+from ledger.names import as_typed
 from ledger.scribe import Recorded
-from ledger.typed import as_typed, entry_number
+from ledger.typed import entry_number
 from projections.rows import reply_to
 from projections.undo import consequences
 

@@ -58,7 +58,7 @@ class Ruling(Action):
     def decide(self, turn: Turn) -> None:
         being = turn.being(self.name)
         if re.fullmatch(r"\w+=\S*", self.reason):
-            hint = _("Give it first: campaign ruling {name} “why” {field}")
+            hint = _("Give it first: campaign ruling {name:typed} “why” {field}")
             raise Refused(_("A ruling needs a reason."), hint, name=being.name, field=self.reason)
         turn.step(RULED)
         if not self.fields and being.pending:

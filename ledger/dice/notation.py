@@ -153,5 +153,4 @@ def parse(text: str) -> Expression:
         raise parser.refuse(_("+, -, * or / is expected"))
     if _magnitude(root) > MAX_TOTAL:
         raise parser.refuse(_("its total could pass {limit}").format(limit=MAX_TOTAL), 0)
-    variables = tuple(dict.fromkeys(parser.variables))
-    return Expression(text.strip(), root, parser.dice, variables, divides="/" in parser.text)
+    return Expression(text.strip(), root, parser.dice, tuple(dict.fromkeys(parser.variables)))

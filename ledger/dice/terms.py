@@ -152,7 +152,6 @@ class Expression(Struct, frozen=True):
     root: Term
     dice: int  # before any reroll or explosion
     variables: tuple[str, ...]
-    divides: bool
 
     def throw(self, draw: Draw, values: Mapping[str, int]) -> tuple[int, Throw]:
         throw = Throw(draw, values)

@@ -175,3 +175,9 @@ def test_any_command_gives_a_reply_or_a_refusal(sanctuary, data):
     )
     reply = sanctuary.attempt(words)
     assert bool(reply.err) == bool(reply.status)
+
+
+def test_a_hint_can_be_typed_as_it_stands(excidium):
+    excidium.play(["add", "character", "Doc; Ock", "constitution=9"])
+    hint = excidium.refuses(["repair", "Doc; Ock", "--score", "9"])
+    assert "campaign treat 'Doc; Ock' --by NAME" in hint

@@ -207,7 +207,11 @@ def test_an_unreadable_line_accuses_no_other_entry(evening, tmp_path):
     assert min(problems(evening, path)) == 13
 
 
-@pytest.mark.parametrize("forged", ["null", '"x"', '{"entry":6,"undone":1' + "0" * 30 + "}"])
+@pytest.mark.parametrize(
+    "forged",
+    ["null", '"x"', '{"entry":6,"undone":1' + "0" * 30 + "}", '{"action":' + "[" * 100_000],
+    ids=["null", "text", "huge", "deep"],
+)
 def test_any_shape_of_revision_is_a_problem_and_no_crash(evening, tmp_path, forged):
     lines = [json.loads(line) for line in evening.play("export").splitlines()]
     salt, _revision, *rest = lines[9]["private"].split("\n")

@@ -23,12 +23,15 @@ def replacing(table, old, new):
         replacing("stored_events", '"event":"character-wounded"', '"event":"planted:Thing"'),
         replacing("stored_events", '"game":"basic"', '"game":"planted"'),
         "UPDATE checkpoints SET state = CAST('cplanted\nThing\n(tR.' AS BLOB)",
+        replacing("stored_events", '"kind":"hit"', '"deep":' + "[" * 20_000 + '"kind":"hit"'),
+        replacing("stored_events", '"event":', '"deep":' + "[" * 20_000 + '"event":'),
         "UPDATE checkpoints SET state = NULL",
         "UPDATE stored_events SET state = NULL WHERE rowid > 140",
         "UPDATE stored_events SET state = 'text' WHERE rowid > 140",
         "UPDATE revisions SET details = 7, events = NULL",
         "UPDATE vault SET value = 'planted'",
     ],
+    ids=lambda statement: statement[:100],
 )
 def test_a_hostile_file_imports_nothing_and_trips_nothing(played, statement):
     tamper(played, statement)

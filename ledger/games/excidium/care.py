@@ -40,7 +40,7 @@ PARTS = rule(
 
 def human(turn: Turn, patient: Character) -> Character:
     if is_android(patient):
-        hint = _("Repair it: campaign repair {name} --by NAME")
+        hint = _("Repair it: campaign repair {name:typed} --by NAME")
         raise Refused(_("{name} is an android, and this is for humans."), hint, name=patient.name)
     refuse_the_dead(patient)
     return patient
@@ -86,7 +86,7 @@ class Repair(Skilled):
     def decide(self, turn: Turn) -> None:
         android = turn.character(self.name)
         if not is_android(android):
-            hint = _("Treat them: campaign treat {name} --by NAME")
+            hint = _("Treat them: campaign treat {name:typed} --by NAME")
             raise Refused(_("{name} is human, and this is for androids."), hint, name=android.name)
         refuse_the_dead(android)
         if not self.parts:

@@ -104,8 +104,6 @@ class Attack(Checked):
         expression, margins = parse(damage), {"mdr": 1, "gap": 1}
         if not expression.dice:
             turn.amount("damage", damage, attacker, margins)
-        elif expression.divides:
+        elif expression.variables or "/" in damage:
             expression.throw(StandInDice().draw, variables(expression, attacker, margins))
-        elif expression.variables:
-            variables(expression, attacker, margins)
         return damage

@@ -65,7 +65,7 @@ def restore(
 
 def refuse_dead(armour: Armour) -> None:
     if armour.condition == "dead":
-        hint = _("Only blood brings it back: campaign sacrifice DONOR {name}")
+        hint = _("Only blood brings it back: campaign sacrifice DONOR {name:typed}")
         raise ArmourDead(_("The armour {name} is dead."), hint, name=armour.name)
 
 

@@ -1,0 +1,75 @@
+"""A campaign with checkpoints at #128, #256 and #384, of which a correction reaches the second."""
+
+import random
+
+import pytest
+
+from ledger import Campaign
+from ledger.actions import AddCharacter, Heal, Hit
+from ledger.store.checkpoints import CORRECTED, PLAYED, dump
+from ledger.upkeep import rebuild
+from ledger.world import World
+from projections.verify.campaign import verify
+
+
+@pytest.fixture
+def campaign(tmp_path):
+    with Campaign.create(tmp_path / "long.db", "Long") as campaign:
+        with campaign.transaction():
+            campaign.record(AddCharacter(name="Ana", life=9000))
+            while campaign.last < 400:
+                action = Hit if campaign.last % 3 else Heal
+                campaign.record(action(targets=["Ana"], amount="1d6"))
+                if campaign.last in (60, 260):
+                    campaign.undo(campaign.last - 10)
+        yield campaign
+
+
+def faults(campaign):
+    return [problem.entry for problem in verify(campaign.store).problems]
+
+
+def corrected_checkpoints(campaign):
+    sql = "SELECT entry FROM checkpoints WHERE line = ? ORDER BY entry"
+    return [entry for (entry,) in campaign.store.database.query(sql, CORRECTED)]
+
+
+def test_only_a_checkpoint_that_a_correction_reaches_is_saved_twice(campaign):
+    assert corrected_checkpoints(campaign) == [256]
+    rebuild(campaign.store)
+    assert corrected_checkpoints(campaign) == [256] and faults(campaign) == []
+
+
+def test_a_missing_corrected_checkpoint_is_found(campaign):
+    campaign.store.database.query("DELETE FROM checkpoints WHERE line = ?", CORRECTED)
+    assert faults(campaign) == [256]
+
+
+@pytest.mark.parametrize("line", [PLAYED, CORRECTED])
+@pytest.mark.parametrize("number", [128, 256, 384])
+def test_a_forged_checkpoint_is_found_whether_or_not_a_correction_reaches_it(
+    campaign, line, number
+):
+    world = campaign.store.checkpoints.load(line, number)
+    world[campaign["Ana"].id].life += 1
+    campaign.store.checkpoints.save(line, [(number, dump(world))])
+    assert faults(campaign) == [number]
+
+
+def test_corrections_far_back_and_across_each_other_are_made_again(campaign):
+    for entry in (5, 390, 200, 395, 6):
+        campaign.undo(entry)
+    campaign.redo(200)
+    report = verify(campaign.store)
+    assert not report.problems and report.counts["outcomes"] == campaign.last
+
+
+def test_a_story_gives_the_same_states_in_any_order_of_asking(campaign):
+    story, rng = campaign.story(), random.Random(1)
+    for place in [*range(240, 270, 7), *rng.choices(range(1, 401), k=20)]:
+        played, corrected = World(), World()
+        campaign.store.journal.fold(played, 1, place)
+        story.fold(corrected, 1, place)
+        for state, expected in ((story.played_at, played), (story.world_at, corrected)):
+            state(place).clock += 1  # what a reader does to its state must not last
+            assert state(place) == expected
