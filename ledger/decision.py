@@ -30,7 +30,8 @@ def decide(
 ) -> tuple[Outcome, Edit]:
     """The events are applied to `world`, and the edit can revert them. A refusal leaves it be."""
     game = game_named(world.game or cast(Init, action).game)
-    turn, named = Turn(world, game, cup, entry, force or action.force), action.named()
+    turn = Turn(world, game, cup, entry, force or action.force, Edit(world))
+    named = action.named()
     try:
         for who in named:
             if not (being := world.get(who)) or being.retired:

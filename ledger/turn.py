@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
+from msgspec import Struct, field
+
 from ledger.action import Ref
 from ledger.armour import Armour
 from ledger.being import NOBODY, Being, ConditionChanged, Event, Marked, PendingChanged
@@ -35,14 +37,15 @@ class CannotAct(Objection):
     pass
 
 
-class Turn:
-    __slots__ = ("cup", "edit", "entry", "events", "force", "game", "steps", "world")
-
-    def __init__(self, world: World, game: "Game", cup: Cup, entry: int, force: bool) -> None:
-        self.world, self.game, self.cup, self.entry, self.force = world, game, cup, entry, force
-        self.edit = Edit(world)
-        self.events: list[Event] = []
-        self.steps: list[Step] = []
+class Turn(Struct):
+    world: World
+    game: "Game"
+    cup: Cup
+    entry: int
+    force: bool
+    edit: Edit
+    events: list[Event] = field(default_factory=list)
+    steps: list[Step] = field(default_factory=list)
 
     def emit(self, event: Event) -> None:
         self.edit.apply(event)

@@ -26,7 +26,7 @@ class _Saved(World):
 
 
 def is_due(entry: Entry, world: World) -> bool:
-    """Further apart as the cast grows, so that their total size stays linear."""
+    """Further apart as the cast grows, so that they take a fixed share of the file."""
     interval = max(INTERVAL, 1 << (len(world.names) // 2).bit_length())
     return entry.number % interval == 0 or entry.number == 1 or len(entry.stored) > _LARGE_ENTRY
 
