@@ -5,6 +5,7 @@ import shutil
 from contextlib import suppress
 from pathlib import Path
 
+from cli.catalogue import verb_of
 from cli.grammar import request_from
 from cli.words import split
 from ledger import Campaign, Refused
@@ -47,9 +48,8 @@ _SHEETS = {
 
 
 def type_in(campaign: Campaign, line: str) -> None:
-    words = split(line)
-    verb = "-".join(words[: 2 if words[0] in ("add", "session") else 1])
-    action, dice, _dry_run = request_from(campaign.game.verbs[verb], words[1 + verb.count("-") :])
+    verb, rest = verb_of(split(line))
+    action, dice, _dry_run = request_from(campaign.game.verbs[verb], rest)
     campaign.record(action, dice)
 
 

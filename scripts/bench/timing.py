@@ -8,12 +8,17 @@ import sys
 import sysconfig
 import time
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
+
+import psutil
 
 from cli.words import split
 
 CAMPAIGN = str(Path(sysconfig.get_path("scripts"), "campaign"))
+SAMPLE_SECONDS = 0.5
 # A child's peak memory starts from its parent's, so the parent that measures it is a bare Python.
 _LAUNCHER = """
 import os, sys, time
@@ -44,10 +49,23 @@ def best(work: Callable[[], object], repeat: int = 3) -> float:
 
 def process(words: Sequence[str], stdin: str = "") -> Cost:
     launch = [sys.executable, "-S", "-c", _LAUNCHER, *words]
-    output = subprocess.check_output(
-        launch, input=stdin, text=True, env=os.environ | {"LANGUAGE": "en"}
-    )
-    return Cost(*map(float, output.split()))
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen(launch, text=True, env=os.environ | {"LANGUAGE": "en"}, **pipes) as child:
+        with ThreadPoolExecutor(1) as thread:
+            reply, together = thread.submit(child.communicate, stdin), 0.0
+            while wait([reply], SAMPLE_SECONDS).not_done:
+                together = max(together, megabytes_under(child.pid))
+        if child.returncode:
+            raise subprocess.CalledProcessError(child.returncode, words)
+    seconds, largest = map(float, reply.result()[0].split())
+    return Cost(seconds, max(largest, together))
+
+
+def megabytes_under(pid: int) -> float:
+    """The resident memory of all the processes that one has started."""
+    with suppress(psutil.NoSuchProcess):
+        return sum(each.memory_info().rss for each in psutil.Process(pid).children(True)) / 2**20
+    return 0
 
 
 def command(path: Path, line: str, stdin: str = "") -> Cost:

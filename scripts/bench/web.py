@@ -2,10 +2,11 @@
 
 import asyncio
 import json
+import os
 import signal
 import subprocess
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import AsyncExitStack, contextmanager
 from pathlib import Path
 from statistics import median
@@ -14,6 +15,7 @@ from typing import Any
 
 import httpx
 
+from bench.timing import Cost, megabytes_under, seconds
 from ledger import Campaign
 from ledger.actions.table import Note
 
@@ -38,27 +40,26 @@ def serving(path: Path | str) -> Iterator[dict[str, Any]]:
                 server.kill()
 
 
-def _median_seconds(path: Path | str, work: Callable[[httpx.Client], None]) -> float:
-    times: list[float] = []
-    with (
-        serving(path) as links,
-        httpx.Client(base_url=links["gm"], timeout=MOST_SECONDS, trust_env=False) as client,
-    ):
-        while len(times) < REPEATS and sum(times) < MOST_SECONDS:
-            start = perf_counter()
-            work(client)
-            times.append(perf_counter() - start)
-    return median(times)
+def gm_client(links: dict[str, Any]) -> httpx.Client:
+    return httpx.Client(base_url=links["gm"], timeout=MOST_SECONDS, trust_env=False)
+
+
+def _load_first_page(client: httpx.Client) -> None:
+    """The document, its outline and its first reel: all that the GM's page needs to be drawn."""
+    for address in ("", "outline", "reel"):
+        client.get(address).raise_for_status()
 
 
 def first_page_seconds(path: Path | str) -> float:
-    """The document, its outline and its first reel: all that the GM's page needs to be drawn."""
+    with serving(path) as links, gm_client(links) as client:
+        return median(seconds(lambda: _load_first_page(client)) for _run in range(REPEATS))
 
-    def load(client: httpx.Client) -> None:
-        for address in ("", "outline", "reel"):
-            client.get(address).raise_for_status()
 
-    return _median_seconds(path, load)
+def start_up(path: Path) -> Cost:
+    start = perf_counter()
+    with serving(path) as links, gm_client(links) as client:
+        _load_first_page(client)
+        return Cost(perf_counter() - start, megabytes_under(os.getpid()))
 
 
 def fan_out(path: Path | str, pages: int = 50, entries: int = 100) -> dict[str, Any]:

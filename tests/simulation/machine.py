@@ -12,6 +12,7 @@ from pathlib import Path
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 
+from cli.catalogue import verb_of
 from cli.grammar import request_from
 from cli.words import split
 from ledger import Campaign, Refused
@@ -74,9 +75,7 @@ class Campaigns(RuleBasedStateMachine):
                 self.folder.cleanup()
 
     def request(self, line):
-        words = split(line)
-        verb = "-".join(words[: 2 if words[0] in ("add", "session") else 1])
-        rest = words[2 if words[0] in ("add", "session") else 1 :]
+        verb, rest = verb_of(split(line))
         return request_from(self.campaign.game.verbs[verb], rest)
 
     def record(self, line):

@@ -1,96 +1,23 @@
-"""The speed targets, each as a ratio to a peer that is measured in the same run."""
+"""The targets for what is typed in mid-game."""
 
-import random
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
-
-import d20
 
 from bench import web
 from bench.campaigns import Campaigns
 from bench.peers import IMPORT_FLOOR, Stock
-from bench.timing import best, command, medians, process, seconds
+from bench.results import LARGE, SMALL, Result
+from bench.timing import command, medians, process, seconds
 from cli.completing import completions
 from cli.desk import Desk
 from cli.output import Output
 from ledger import Campaign
-from ledger.actions import ChangeSettings
-from ledger.dice.notation import parse
-from ledger.dice.seeds import OPEN, SeededDice, new_seed
-from ledger.store.codec import events_in
-from ledger.store.journal import own_events
-from ledger.world import World
-from projections.verify.campaign import verify
-from projections.verify.links import verify_chain
 
-SMALL, LARGE = 1000, 100_000
 APPENDS = 1000
 REPEAT = 11
-_HARMLESS_RULES = {"saint-seiya": "structure_per_protection=1", "excidium": "damage=1d6"}
-
-
-class Result(NamedTuple):
-    work: str
-    measured: str
-    ratio: float
-    at_least: float = 0.0
-    at_most: float = float("inf")
-
-
-class Peers(NamedTuple):
-    replay: float  # seconds for LARGE events
-    tuned: float
-
-
-def measure_peers(folder: Path) -> Peers:
-    with closing(Stock(folder / "stock.db")) as stock:
-        stock.fill(LARGE)
-        return Peers(best(stock.replay), best(stock.tuned_replay))
-
-
-def bulk(campaigns: Campaigns, game: str, peers: Peers) -> Iterator[Result]:
-    path = campaigns.copy(game, LARGE)
-    with Campaign.open(path) as campaign:
-        store, last = campaign.store, campaign.last
-        events = sum(
-            len(events_in(n, own_events(stored)))
-            for n, _kind, stored in store.journal.rows(1, last)
-        )
-        fold = best(lambda: store.journal.fold(World(), 1, last))
-        rates = f"{events / fold:,.0f} events/s, {last / fold:,.0f} entries/s"
-        yield Result("Fold, against stock", rates, events / fold * peers.replay / LARGE, at_least=5)
-        yield Result("Fold, against tuned", rates, events / fold * peers.tuned / LARGE, at_least=2)
-        chain = best(lambda: verify_chain(store, 1, last))
-        yield Result(
-            "Verify the chain, against stock", f"{chain:.2f} s", peers.replay / chain, at_least=4
-        )
-        whole = best(lambda: verify(store, location=str(path)), 2)
-        yield Result(
-            "Verify everything, against stock", f"{whole:.2f} s", peers.replay / whole, at_least=1
-        )
-        # Experience is never spent here, so the difference lasts to the very last entry.
-        action = campaign.entry(2).outcome.action
-        amended = action.model_copy(update={"traits": [*vars(action)["traits"], "xp=7"]})
-        oldest = best(lambda: campaign.amend(2, amended, dry_run=True), 2)
-        yield Result(
-            "Amend the oldest entry, time over stock's",
-            f"{oldest:.2f} s",
-            oldest / peers.replay,
-            at_most=1.5,
-        )
-        # The worst case: a house rule bears on every action, so each is decided again.
-        rule = ChangeSettings(changes=[_HARMLESS_RULES[game]])
-        worst = best(lambda: campaign.insert(2, rule, dry_run=True), 2)
-        yield Result(
-            "Insert a house rule at the start, time over stock's",
-            f"{worst:.2f} s",
-            worst / peers.replay,
-            at_most=1.5,
-        )
 
 
 def _reading_lines(path: Path) -> dict[str, str]:
@@ -188,29 +115,4 @@ def interactive(campaigns: Campaigns, game: str) -> Iterator[Result]:
         f"{many * 1000:.1f} ms",
         many / few,
         at_most=1.2,
-    )
-
-
-def dice(formulas: Sequence[str]) -> Result:
-    rng = random.Random(1)
-    shapes = ["1d20+{}"] * 6 + ["1d20", "2d6", "{}d8", "2d20kh1+{}", "2d20kl1+{}", "1d8+{}d6"]
-    formulas = formulas or [rng.choice(shapes).format(rng.randint(1, 9)) for _roll in range(3500)]
-    source = SeededDice(new_seed(), OPEN, 0)
-
-    def ours() -> None:
-        parse.cache_clear()
-        for text in formulas:
-            parse(text).throw(source.draw, {})
-
-    def theirs() -> None:
-        roller = d20.Roller()
-        for text in formulas:
-            roller.roll(text)
-
-    time = best(ours, 5)
-    return Result(
-        "Parse and roll, against d20",
-        f"{len(formulas) / time:,.0f} rolls/s",
-        best(theirs, 5) / time,
-        at_least=2,
     )

@@ -1,0 +1,104 @@
+"""The targets for work on a whole campaign, and for dice."""
+
+import random
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+import d20
+
+from bench.campaigns import Campaigns
+from bench.peers import Stock
+from bench.results import LARGE, Result
+from bench.timing import best
+from ledger import Campaign
+from ledger.actions import ChangeSettings
+from ledger.dice.notation import parse
+from ledger.dice.seeds import OPEN, SeededDice, new_seed
+from ledger.store.codec import events_in
+from ledger.store.journal import own_events
+from ledger.world import World
+from projections.verify.campaign import verify
+from projections.verify.links import verify_chain
+
+# For each game, a house rule that changes no outcome here, and one that changes many.
+_HOUSE_RULES = {
+    "saint-seiya": ("structure_per_protection=1", "resistance_per_protection=1"),
+    "excidium": ("damage=1d6", "first_aid=unlimited"),
+}
+
+
+class Peers(NamedTuple):
+    replay: float  # seconds for LARGE events
+    tuned: float
+
+
+def measure_peers(folder: Path) -> Peers:
+    with closing(Stock(folder / "stock.db")) as stock:
+        stock.fill(LARGE)
+        return Peers(best(stock.replay), best(stock.tuned_replay))
+
+
+def reading(campaigns: Campaigns, game: str, peers: Peers) -> Iterator[Result]:
+    path = campaigns.copy(game, LARGE)
+    with Campaign.open(path) as campaign:
+        store, last = campaign.store, campaign.last
+        rows = store.journal.rows(1, last)
+        events = sum(len(events_in(number, own_events(stored))) for number, _kind, stored in rows)
+        fold = best(lambda: store.journal.fold(World(), 1, last))
+        rates = f"{events / fold:,.0f} events/s, {last / fold:,.0f} entries/s"
+        yield Result("Fold, against stock", rates, events / fold * peers.replay / LARGE, at_least=5)
+        yield Result("Fold, against tuned", rates, events / fold * peers.tuned / LARGE, at_least=2)
+        for what, work, target in (
+            ("the chain", lambda: verify_chain(store, 1, last), 4),
+            ("everything", lambda: verify(store, location=str(path)), 1),
+        ):
+            assert not work().problems
+            time = best(work)
+            name = f"Verify {what}, against stock"
+            yield Result(name, f"{time:.2f} s", peers.replay / time, at_least=target)
+
+
+def correcting(campaigns: Campaigns, game: str, peers: Peers) -> Iterator[Result]:
+    with Campaign.open(campaigns.copy(game, LARGE)) as campaign:
+        # Experience is never spent here, so the difference lasts to the very last entry.
+        oldest = campaign.entry(2).outcome.action
+        amended = oldest.model_copy(update={"traits": [*vars(oldest)["traits"], "xp=7"]})
+        # A house rule bears on every later action, so each is decided again.
+        idle, telling = (ChangeSettings(changes=[each]) for each in _HOUSE_RULES[game])
+        for name, correct, action in (
+            ("Amend the oldest entry", campaign.amend, amended),
+            ("Insert an idle house rule before it", campaign.insert, idle),
+            ("Insert one that changes outcomes", campaign.insert, telling),
+        ):
+            work = partial(correct, 2, action, cascade=True, dry_run=True)
+            changed, time = len(work().entry.revisions) - 1, best(work)
+            measured = f"{time:.2f} s, {changed:,} outcomes"
+            yield Result(f"{name}, time over stock's", measured, time / peers.replay, at_most=1.5)
+
+
+def dice(formulas: Sequence[str]) -> Result:
+    rng = random.Random(1)
+    shapes = ["1d20+{}"] * 6 + ["1d20", "2d6", "{}d8", "2d20kh1+{}", "2d20kl1+{}", "1d8+{}d6"]
+    formulas = formulas or [rng.choice(shapes).format(rng.randint(1, 9)) for _roll in range(3500)]
+    source = SeededDice(new_seed(), OPEN, 0)
+
+    def ours() -> None:
+        parse.cache_clear()
+        for text in formulas:
+            parse(text).throw(source.draw, {})
+
+    def theirs() -> None:
+        roller = d20.Roller()
+        for text in formulas:
+            roller.roll(text)
+
+    time = best(ours, 5)
+    return Result(
+        "Parse and roll, against d20",
+        f"{len(formulas) / time:,.0f} rolls/s",
+        best(theirs, 5) / time,
+        at_least=2,
+    )

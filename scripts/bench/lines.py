@@ -1,0 +1,84 @@
+"""What is timed: each command as a line, and as the calls that a Python program would make."""
+
+from collections.abc import Callable
+
+from ledger import Campaign
+from ledger.actions import RollDice
+from projections import audit, explanation, fairness, forecast, history, odds, status, timeline
+from projections.sessions import session_numbered, span_of
+from projections.verify.campaign import verify
+from projections.viewer import Viewer
+
+Call = Callable[[], object]
+_ANY_GAME = [
+    *("roll 2d6+3", "hit Aster 1d4", "heal Aster 5", "rest 1d", "wait 1h", "set Aster xp+=1"),
+    *("add character Foe --npc --count 4 --life 20", "rename Aster Astrid", "retire Elric"),
+    *("ruling Aster lucky life=9", "note Nothing stirs", "session start Dawn"),
+]
+RECORDING = {
+    "saint-seiya": [
+        *_ANY_GAME,
+        *("check Aster agilite", "repair Spare --by Aster", "sacrifice Aster Spare --force"),
+        *("improve Spare cosmos --smith Aster", "withhold Spare --protection 1", "urn Spare"),
+        *("wear Aster Spare", "unwear Spare", "add armour Another --structure 9 --protection 1"),
+        "setting sacrifice_base=current",
+    ],
+    "excidium": [
+        *_ANY_GAME,
+        *("check Aster tir", "attack Aster Brune --skill tir --parry esquive --damage 1d6"),
+        *(
+            "treat Brune --by Aster",
+            "stay-up Aster",
+            "repair Spare --parts 1",
+            "setting penalties=sum",
+        ),
+    ],
+}
+SPARE = {
+    "saint-seiya": "add armour Spare --structure 600 --protection 7",
+    "excidium": "add character Spare --android robustesse=10",
+}
+
+
+def readings(campaign: Campaign) -> dict[str, tuple[str, Call]]:
+    """Those whose time should not depend on the length of the campaign."""
+    viewer, story = Viewer(campaign), campaign.story
+    middle = campaign.store.journal.entries(campaign.last // 2, campaign.last)
+    entry = next(each for each in middle if each.outcome.rolls)
+    n, span = entry.number, session_numbered(story(), entry.session).entries
+    found: dict[str, tuple[str, Call]] = {
+        "status": ("status", lambda: status.status(viewer)),
+        "status --at N": (f"status --at {n}", lambda: status.status(viewer, n)),
+        "log --last 20": ("log --last 20", lambda: _log(viewer, timeline.Filter(), 20)),
+        "why N": (f"why {n}", lambda: explanation.why_entry(viewer, story(), n)),
+        "audit N": (f"audit {n}", lambda: audit.audit(viewer, story(), n)),
+        "odds": ("odds roll 2d6+3", lambda: odds.odds(viewer, RollDice(expression="2d6+3"))),
+        "forecast": ("forecast Aster", lambda: forecast.forecast(campaign, campaign["Aster"])),
+    }
+    if len(span) < 1000:
+        found["replay S"] = (
+            f"replay {entry.session}",
+            lambda: [
+                each.row(viewer) for each in timeline.as_corrected(story(), span[0], span[-1])
+            ],
+        )
+    return found
+
+
+def whole_readings(campaign: Campaign) -> dict[str, Call]:
+    viewer, story, who = Viewer(campaign), campaign.story, campaign["Aster"].id
+    return {
+        "log": lambda: _log(viewer, timeline.Filter()),
+        "log --grep ahead": lambda: _log(viewer, timeline.Filter(text="ahead")),
+        "history Aster": lambda: [
+            each.moment.row(viewer) for each in history.history(viewer, story(), who)
+        ],
+        "why Aster": lambda: explanation.why_being(viewer, story(), who),
+        "stats": lambda: fairness.stats(viewer, story(), span_of(story(), None), None).as_json(),
+        "verify": lambda: verify(campaign.store),
+    }
+
+
+def _log(viewer: Viewer, wanted: timeline.Filter, most: int | None = None) -> object:
+    story = viewer.campaign.story()
+    return [*timeline.log(viewer, story, span_of(story, None), wanted, most)]
