@@ -2,11 +2,16 @@
 
 import gc
 
+INTERRUPTED = 130
+
 
 def main() -> int:
-    gc.disable()  # collecting while modules load would add a tenth to every command
-    from cli.process import run_process
+    try:
+        gc.disable()  # collecting while modules load would add a tenth to every command
+        from cli.process import run_process
 
-    gc.freeze()
-    gc.enable()
-    return run_process()
+        gc.freeze()
+        gc.enable()
+        return run_process()
+    except KeyboardInterrupt:
+        return INTERRUPTED

@@ -1,17 +1,14 @@
 """From words to a command's reply, or to a refusal."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from cli.catalogue import command_named
 from cli.command import TAKE_ANY_TEXT, WrongUsage
 from cli.desk import Desk, Place
-from cli.text import Line, Styled, Verbatim
+from cli.show.refusals import refusal_lines
 from ledger.errors import Refused
 from ledger.language import LANGUAGES, _, current_language, speaking
-from ledger.store.locations import without_passwords
-
-MOST_DETAILS = 20
 
 
 class Typed(NamedTuple):
@@ -80,12 +77,16 @@ def _execute(desk: Desk, words: list[str], options: dict[str, str]) -> int:
 
 def attempt(desk: Desk, words: Sequence[str]) -> int:
     """Run a command, and report a refusal."""
-    with speaking(_language(read_words(words))):
+    typed = read_words(words)
+    with speaking(_language(typed)):
         try:
             return execute(desk, words)
-        except Refused as refusal:
+        except WrongUsage as refusal:
             desk.errors.write(refusal_lines(refusal))
-            return 2 if isinstance(refusal, WrongUsage) else 1
+            return 2
+        except Refused as refusal:
+            desk.errors.write(refusal_lines(refusal, typed.options.get("--file", "")))
+            return 1
         except OSError as error:
             if not error.filename:
                 raise
@@ -94,20 +95,3 @@ def attempt(desk: Desk, words: Sequence[str]) -> int:
                 refusal_lines(Refused(text, path=error.filename, cause=error.strerror))
             )
             return 1
-
-
-def refusal_lines(refusal: Refused) -> Iterator[Line]:
-    yield [Styled(_("Refused: "), "alarm"), without_passwords(refusal.text)]
-    for detail in refusal.details[:MOST_DETAILS]:
-        yield ["  ", without_passwords(detail)]
-    if rest := refusal.details[MOST_DETAILS:]:
-        yield [
-            "  ",
-            _("and: {entries}").format(
-                entries=" ".join(each.split()[0].rstrip(":") for each in rest)
-            ),
-        ]
-    if refusal.hint:
-        yield [Styled(_("Hint: "), "wary"), refusal.hint]
-    for command in refusal.commands:
-        yield ["  ", Verbatim(f"campaign {command}")]

@@ -9,14 +9,13 @@ from contextlib import closing, suppress
 from typing import TextIO
 
 from cli.desk import Desk
-from cli.dispatch import attempt, refusal_lines
+from cli.dispatch import attempt
 from cli.output import Output
+from cli.show.refusals import refusal_lines
 from ledger.errors import Refused
 from ledger.language import N_, _, speaking
 from ledger.store.database import Damaged
 from ledger.store.locations import without_passwords
-
-INTERRUPTED = 130
 
 
 def locale_language() -> str:
@@ -58,8 +57,6 @@ def run_process() -> int:
     try:
         status = run(sys.argv[1:], sys.stdout, sys.stderr)
         sys.stdout.flush()
-    except KeyboardInterrupt:
-        return INTERRUPTED
     except OSError as error:  # standard output is closed, as by `| head`, or full
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         if isinstance(error, BrokenPipeError):

@@ -15,7 +15,8 @@ from prompt_toolkit.history import FileHistory, History, InMemoryHistory
 
 from cli.completing import completions
 from cli.desk import Desk, Place
-from cli.dispatch import attempt, refusal_lines
+from cli.dispatch import attempt
+from cli.show.refusals import refusal_lines
 from cli.show.status import reading
 from cli.text import Styled, plain
 from cli.words import quoted, split

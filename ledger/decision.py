@@ -49,7 +49,5 @@ def _refuse_absent(turn: Turn, action: Action, being: Being | None) -> None:
     if not being:
         raise NotThere(_("It names someone who is not in the campaign at that point."))
     if not isinstance(action, Ruling):
-        hint = _(
-            "Bring them back: campaign ruling {name:typed} back retired=false. Or add --force."
-        )
+        hint = _("Add --force, or bring them back: campaign ruling {name:typed} back retired=false")
         turn.object(Retired(_("{name} has left play."), hint, name=being.name))

@@ -1,6 +1,7 @@
 """From a typed name to a character or an armour. The ledger never guesses a target."""
 
 import re
+from itertools import islice
 
 from ledger.action import Ref
 from ledger.being import Being
@@ -40,7 +41,7 @@ def identify(name: Ref, kind: type[Being], *worlds: World) -> int:
             names=listed(list(found.values())),
         )
     names = list(dict.fromkeys(each.name for each in in_play))
-    if near := closest(name, names):
+    if near := _retired_starting_with(key, kind, worlds[0]) or closest(name, names):
         hint = _("Did you mean {names}?")
     elif re.match(r"\d|d\d", key):
         hint = _("Put a text of several words in quotes, and join faces with commas: --dice 7,3")
@@ -48,6 +49,12 @@ def identify(name: Ref, kind: type[Being], *worlds: World) -> int:
         hint = _("In play: {names}.") if names else _("Add them first, with campaign add.")
     text = _("Nobody here is called “{name}”.")
     raise UnknownName(text, hint, name=name[:100], names=listed(near or names))
+
+
+def _retired_starting_with(key: str, kind: type[Being], world: World) -> list[str]:
+    """They answer to their whole name only."""
+    found = (world[who] for name, who in world.names.items() if key and name.startswith(key))
+    return [each.name for each in islice(found, _MOST_LISTED + 1) if isinstance(each, kind)]
 
 
 def starting_with(start: str, kind: type[Being], world: World) -> list[int]:

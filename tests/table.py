@@ -20,14 +20,14 @@ def unwrapped(text):
 
 
 class Table:
-    def __init__(self, location):
+    def __init__(self, location=""):
         self.location = str(location)
 
     def attempt(self, line):
         """`line` is a command without the word `campaign`, as text or as a list of words."""
         words = split(line) if isinstance(line, str) else [str(word) for word in line]
         out, err = io.StringIO(), io.StringIO()
-        status = run(["--file", self.location, *words], out, err)
+        status = run(["--file", self.location, *words] if self.location else words, out, err)
         return Reply(status, out.getvalue(), err.getvalue())
 
     def play(self, *lines):

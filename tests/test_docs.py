@@ -38,7 +38,7 @@ def steady(text):
 def test_console_examples_give_the_replies_shown(path, tmp_path, monkeypatch):
     """A command shown without its reply has only to succeed."""
     monkeypatch.chdir(tmp_path)
-    table, text = Table("campaign.db"), path.read_text(encoding="utf-8")
+    table, text = Table(), path.read_text(encoding="utf-8")
 
     def replay(block):
         lines = []
@@ -47,7 +47,6 @@ def test_console_examples_give_the_replies_shown(path, tmp_path, monkeypatch):
             if program == "export":
                 name, _equals, value = words[0].partition("=")
                 monkeypatch.setenv(name, value)
-                table.location = os.environ.get("CAMPAIGN_FILE", table.location)
             else:
                 reply = table.attempt(words)
                 assert shown or not reply.status, reply.err

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 from cli.catalogue import action_named
 from cli.command import Command, command, flag, option
@@ -28,6 +28,19 @@ Force = Annotated[bool, flag("--force", N_("Keep those of them that a GM could h
 All = Annotated[bool, flag("--all", N_("List every later entry whose outcome changes."))]
 
 
+class _Options(NamedTuple):
+    reason: str
+    cascade: bool
+    force: bool
+    dry_run: bool
+    all: bool
+
+    def words(self) -> list[str]:
+        flags = {"--force": self.force, "--dry-run": self.dry_run, "--all": self.all}
+        reason = ["--reason", self.reason] if self.reason else []
+        return [name for name, given in flags.items() if given] + reason
+
+
 def _toggle(verb: str, summary: str, example: str) -> Command:
     @command(summary, example, name=verb)
     def run(
@@ -41,8 +54,8 @@ def _toggle(verb: str, summary: str, example: str) -> Command:
     ) -> None:
         method = desk.campaign.undo if verb == "undo" else desk.campaign.redo
         number = entry_number(entry) if entry else None
-        attempt = partial(method, number, cascade=cascade, force=force, dry_run=dry_run)
-        _correct(desk, attempt, reason, all, lambda options: [verb, entry.lstrip("#"), *options])
+        options = _Options(reason, cascade, force, dry_run, all)
+        _correct(desk, partial(method, number), options, [verb, entry.lstrip("#")], [])
 
     return run
 
@@ -63,34 +76,33 @@ def _rewrite(verb: str, summary: str, example: str) -> Command:
     ) -> None:
         action, dice, preview = request_from(*action_named(desk, words))
         method = desk.campaign.amend if verb == "amend" else desk.campaign.insert
-        number, dry_run = entry_number(entry), dry_run or preview
-        attempt = partial(
-            method, number, action, dice, cascade=cascade, force=force, dry_run=dry_run
+        number = entry_number(entry)
+        options = _Options(reason, cascade, force, dry_run or preview, all)
+        _correct(
+            desk, partial(method, number, action, dice), options, [verb], [str(number), *words]
         )
-        _correct(desk, attempt, reason, all, lambda options: [verb, *options, str(number), *words])
 
     return run
 
 
 def _correct(
     desk: Desk,
-    attempt: Callable[..., Recorded],
-    reason: str,
-    everything: bool,
-    retyped: Callable[[list[str]], list[str]],
+    method: Callable[..., Recorded],
+    options: _Options,
+    before: list[str],
+    after: list[str],
 ) -> None:
-    """`retyped` gives the words of the same correction, with some options."""
+    """`before` and `after` are the words around its options, for a refusal to suggest again."""
+    reason, cascade, force, dry_run, everything = options
     if len(reason) > MAX_TEXT:
         text = _("{what} is too long: the limit is {limit}.")
         raise Refused(text, what="--reason", limit=MAX_TEXT)
     try:
-        recorded = attempt(reason=reason)
+        recorded = method(reason=reason, cascade=cascade, force=force, dry_run=dry_run)
     except LaterEntriesImpossible as refusal:
         ways = ["--cascade", "--force"] if refusal.can_be_forced else ["--cascade"]
-        why = ["--reason", reason] if reason else []
-        refusal.commands = [
-            " ".join(map(as_typed, filter(None, retyped([way, *why])))) for way in ways
-        ]
+        retyped = ([*before, way, *options.words(), *after] for way in ways)
+        refusal.commands = [" ".join(map(as_typed, filter(None, words))) for words in retyped]
         raise
     row = reply_to(desk.viewer, recorded)
     if everything:

@@ -10,8 +10,10 @@ from cli.commands.options import Receipts
 from cli.desk import Desk, Place
 from cli.text import Hanging, Line, Styled
 from ledger.errors import Refused
+from ledger.importing import Progress
 from ledger.language import N_, _, ngettext
 from ledger.store import is_url, open_store
+from ledger.store.database import Damaged
 from projections.jsonl import is_export
 from projections.verify.campaign import verify as verify_store
 from projections.verify.export import verify_export
@@ -25,16 +27,23 @@ def verify(
     receipts = [Receipt.read(each) for each in receipt or ()]
     if file and desk.place == Place.WEB:
         raise Refused(_("Files cannot be read from the web page."))
-    with desk.errors.progress(_("Verifying")) as progress:
-        if not file:
-            report = verify_store(desk.campaign.store, receipts, progress, location=desk.location)
-        elif not is_url(file) and (file.endswith(".jsonl") or is_export(Path(file))):
-            report = verify_export(Path(file), receipts, progress)
-        else:
-            with closing(open_store(file)) as store:
-                report = verify_store(store, receipts, progress, location=file)
+    try:
+        with desk.errors.progress(_("Verifying")) as progress:
+            report = _report(desk, file, receipts, progress)
+    except Damaged as damage:  # too badly for its faults to be listed
+        damage.hint = _("Use a backup, or save what is left with campaign salvage NEW_FILE.")
+        raise
     desk.reply(report.as_json, _lines(report), long=True)
     return int(bool(report.problems))
+
+
+def _report(desk: Desk, file: str, receipts: list[Receipt], progress: Progress | None) -> Report:
+    if not file:
+        return verify_store(desk.campaign.store, receipts, progress, location=desk.location)
+    if not is_url(file) and (file.endswith(".jsonl") or is_export(Path(file))):
+        return verify_export(Path(file), receipts, progress)
+    with closing(open_store(file)) as store:
+        return verify_store(store, receipts, progress, location=file)
 
 
 def _lines(report: Report) -> Iterator[Line]:

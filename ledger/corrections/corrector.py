@@ -10,6 +10,7 @@ from ledger.corrections.plan import Plan, plan_command, plan_toggle
 from ledger.corrections.result import LaterEntriesImpossible, work_out
 from ledger.corrections.story import Story
 from ledger.corrections.targets import NothingToCorrect, aimed, next_redo, next_undo
+from ledger.decision import Retired
 from ledger.dice.cup import Cup
 from ledger.dice.roll import Roll
 from ledger.edit import Edit
@@ -48,12 +49,15 @@ def correct(
 
     try:
         result = work_out(story, plan(asked), scribe.world)
+    except Retired as refusal:  # bringing them back today would not help
+        refusal.hint = _("That was so at this point of the story. Add --force to overrule it.")
+        raise
     except LaterEntriesImpossible as refusal:
         if refusal.might_be_forced and not asked.force:
             with suppress(Refused):
                 work_out(story, plan(asked.model_copy(update={"force": True})), scribe.world)
                 refusal.can_be_forced = True
-                refusal.hint += " " + _("Or add --force to keep them, as the GM's ruling.")
+                refusal.hint += " " + _("Or add --force to overrule, as the GM's ruling.")
         raise
     if isinstance(asked, Redo) and isinstance(result.subject.action, Import):
         refuse_twice(story, result.subject)

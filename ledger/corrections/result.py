@@ -10,6 +10,7 @@ from ledger.corrections.effects import BOOKKEEPING, DECISIVE, NOTICEABLE
 from ledger.corrections.plan import Plan
 from ledger.corrections.rework import Rework
 from ledger.corrections.story import Story
+from ledger.dice.cup import MissingFace
 from ledger.entry import Lines, Outcome
 from ledger.errors import Objection, Refused
 from ledger.language import _, ngettext
@@ -32,7 +33,14 @@ class LaterEntriesImpossible(Refused):
             "{n} later entries would become impossible.",
             len(impossible),
         )
-        super().__init__(text, _("Add --cascade to take them back too."), n=len(impossible))
+        hint = ngettext(
+            "Add --cascade to take it back too.",
+            "Add --cascade to take them back too.",
+            len(impossible),
+        )
+        if isinstance(impossible[0][1], MissingFace):
+            hint += " " + _("Or first amend #{entry}, with all its faces in --dice.")
+        super().__init__(text, hint, n=len(impossible), entry=impossible[0][0].entry)
         self.entries = [outcome.entry for outcome, _refusal in impossible]
         self.might_be_forced = isinstance(impossible[0][1], Objection)
         self.can_be_forced = False

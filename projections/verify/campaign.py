@@ -4,8 +4,10 @@ import multiprocessing
 import os
 import signal
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing, suppress
+from contextlib import ExitStack, closing, suppress
 from functools import partial
+from multiprocessing.pool import Pool
+from signal import SIGINT
 from typing import NamedTuple
 
 from ledger.actions import sessions
@@ -92,7 +94,7 @@ def _check_all(store: Store, job: _Job, location: str | None) -> Iterator[tuple[
         yield from ((span.stop - 1, _check(store, job, span)) for span in spans)
         return
     check_apart = partial(_check_apart, location, current_language(), job)
-    with multiprocessing.get_context("spawn").Pool(helpers, _leave_ctrl_c_to_the_parent) as pool:
+    with _start(helpers) as pool:
         # The helpers work back from the end. This process never waits for one: it meets them.
         apart = {span: pool.apply_async(check_apart, [span]) for span in reversed(spans)}
         for span in spans:
@@ -101,8 +103,12 @@ def _check_all(store: Store, job: _Job, location: str | None) -> Iterator[tuple[
             yield span.stop - 1 + sum(map(len, ahead)), found
 
 
-def _leave_ctrl_c_to_the_parent() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+def _start(helpers: int) -> Pool:
+    """They inherit a deaf ear to Ctrl-C, which is for this process to answer."""
+    with ExitStack() as stack:
+        with suppress(ValueError):  # only the main thread may change it
+            stack.callback(signal.signal, SIGINT, signal.signal(SIGINT, signal.SIG_IGN))
+        return multiprocessing.get_context("spawn").Pool(helpers)
 
 
 def _check(store: Store, job: _Job, span: range) -> _Findings:

@@ -177,7 +177,12 @@ def test_any_command_gives_a_reply_or_a_refusal(sanctuary, data):
     assert bool(reply.err) == bool(reply.status)
 
 
-def test_a_hint_can_be_typed_as_it_stands(excidium):
-    excidium.play(["add", "character", "Doc; Ock", "constitution=9"])
-    hint = excidium.refuses(["repair", "Doc; Ock", "--score", "9"])
-    assert "campaign treat 'Doc; Ock' --by NAME" in hint
+@pytest.mark.parametrize("language", ["en", "fr"])
+def test_a_hint_can_be_pasted_as_it_stands(excidium, language):
+    name = "Garde d'élite; de la troisième porte du dépôt"
+    excidium.play(["add", "character", name, "constitution=9"], ["retire", name])
+    assert name in excidium.refuses("hit garde 1")
+    refusal = excidium.attempt(["--lang", language, "hit", name, "1"]).err
+    program, option, file, *words = shlex.split(refusal.splitlines()[-1])
+    assert (program, option, file) == ("campaign", "--file", excidium.location)
+    excidium.play(words, ["hit", name, "1"])

@@ -34,8 +34,8 @@ def test_a_refusal_names_each_entry_and_the_commands_that_go_through(sanctuary):
     sanctuary.play("hit Aethys 1400", "sacrifice Mû Colombe")
     message = sanctuary.refuses("amend 5 hit Aethys 700")
     assert "#6 blood sacrifice: The armour Colombe is not dead" in message
-    assert "campaign amend --cascade 5 hit Aethys 700" in message
-    assert "campaign amend --force 5 hit Aethys 700" in message
+    assert f"campaign --file {sanctuary.location} amend --cascade 5 hit Aethys 700" in message
+    assert f"campaign --file {sanctuary.location} amend --force 5 hit Aethys 700" in message
     assert "--force" not in sanctuary.refuses("undo 4")
 
 
@@ -109,6 +109,23 @@ def test_a_suggested_command_keeps_the_reason_as_text(sanctuary, splitter):
     refusal = sanctuary.attempt(["undo", "4", "--reason", reason]).err
     suggested = refusal.splitlines()[-1].strip().removeprefix("campaign ")
     assert sanctuary.json(splitter(suggested))["note"] == reason
+
+
+def test_a_preview_suggests_a_preview(sanctuary):
+    sanctuary.play("hit Mû 10")
+    assert sanctuary.refuses("undo 4 --dry-run --all").endswith("undo 4 --cascade --dry-run --all")
+
+
+def test_one_who_had_left_play_by_then_needs_force(sanctuary):
+    sanctuary.play("retire Mû", "hit Aethys 1", "ruling Mû back retired=false")
+    assert "at this point of the story" in sanctuary.refuses("amend 6 hit Mû 1")
+    sanctuary.play("amend --force 6 hit Mû 1")
+
+
+def test_a_miss_that_becomes_a_hit_asks_for_its_faces(excidium):
+    excidium.play("hit Ana 12", "attack Ana Doc --skill 12 --damage 1d6 --dice 10")
+    attack = excidium.json("status")["entry"]
+    assert f"first amend #{attack}" in excidium.refuses(f"undo {attack - 1}")
 
 
 def test_settings_and_time_can_be_corrected_far_back(sanctuary, tmp_path):

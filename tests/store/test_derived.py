@@ -1,7 +1,10 @@
+import re
+
 import pytest
 
 from tests.store.checks import READING, WRITING, refusal, tamper
 
+REBUILD = re.compile(r"campaign --file \S+ rebuild$")
 TABLES = ("checkpoints", "landmarks", "corrections", "revisions")
 LOSSES = {
     **{f"no {table}": [f"DROP TABLE {table}"] for table in TABLES},
@@ -20,7 +23,7 @@ def test_lost_derived_data_is_refused_until_it_is_rebuilt(either_played, loss):
     table, log = either_played, either_played.json("log")
     tamper(table, *LOSSES[loss])
     for line in ("status", "log", "hit Ana 1", "undo"):
-        assert "campaign rebuild" in refusal(table, line)
+        assert REBUILD.search(refusal(table, line))
     for _again in range(2):  # it repairs nothing
         verdict = table.attempt("verify")
         assert verdict.status == 1 and "The record fails" in verdict.out
@@ -31,7 +34,7 @@ def test_lost_derived_data_is_refused_until_it_is_rebuilt(either_played, loss):
 def test_no_command_answers_from_lost_derived_data(played):
     tamper(played, *LOSSES["no trace of corrections"])
     for line in (*READING, *WRITING):
-        assert "campaign rebuild" in refusal(played, line), line
+        assert REBUILD.search(refusal(played, line)), line
 
 
 @pytest.mark.parametrize("last", [144, 143, 100])
