@@ -61,12 +61,16 @@ class Scribe:
                 self.catch_up()
                 yield
         except BaseException:
-            self.forget()
+            self._rolled_back()
             raise
         finally:
             self.previewing = previewing
             if preview:
-                self.forget()
+                self._rolled_back()
+
+    def _rolled_back(self) -> None:
+        self.forget()
+        self.store.checkpoints.bookmark.forget()
 
     @property
     def tip(self) -> Entry | None:

@@ -5,10 +5,10 @@ from functools import lru_cache
 
 from ledger.actions.corrections import Insert
 from ledger.actions.imports import ImportedRoll
-from ledger.corrections.bookmark import Bookmark
 from ledger.corrections.slots import Insertion, Slot, slots
 from ledger.entry import Entry, Outcome
 from ledger.store import Store
+from ledger.store.bookmark import Bookmark
 from ledger.store.checkpoints import CORRECTED
 from ledger.store.codec import read_outcome
 from ledger.store.indexes import Revision
@@ -23,7 +23,7 @@ class Story:
         self.store, self.as_of = store, as_of
         self._entries = lru_cache(maxsize=8)(store.journal.entry)
         self._imports: dict[int, int | None] = {}
-        self._played, self._corrected = Bookmark(store.checkpoints), Bookmark(store.checkpoints)
+        self._bookmark = Bookmark(store.checkpoints.latest)
 
     def entry(self, number: int) -> Entry:
         """As first recorded. A correction or an audit asks for the same few again and again."""
@@ -65,13 +65,11 @@ class Story:
 
     def played_at(self, number: int) -> World:
         """The state as the table saw it just after an entry."""
-        return self._played.state_at(
-            number, self.store.checkpoints.played_before, self.store.journal.fold
-        )
+        return self.store.checkpoints.world_at(number)
 
     def world_at(self, place: int) -> World:
         """The state just after a place in the story."""
-        return self._corrected.state_at(place, self._saved_before, self.fold)
+        return self._bookmark.state_at(place, self._saved_before, self.fold)
 
     def _saved_before(self, place: int) -> tuple[int, World]:
         if self.is_latest():

@@ -9,6 +9,7 @@ from msgspec.json import decode, encode
 
 from ledger.entry import Entry
 from ledger.language import _
+from ledger.store.bookmark import Bookmark
 from ledger.store.codec import NOT_JSON
 from ledger.store.database import Damaged, Database
 from ledger.store.journal import Journal
@@ -46,8 +47,10 @@ def _read(state: bytes) -> World:
 class Checkpoints:
     def __init__(self, database: Database, journal: Journal) -> None:
         self.database, self.journal = database, journal
+        self.bookmark = Bookmark(self.latest)  # as played, so only a rollback can outdate it
 
     def reset(self) -> None:
+        self.bookmark.forget()
         self.database.query("DROP TABLE IF EXISTS checkpoints")
         self.database.query(
             "CREATE TABLE checkpoints (line TEXT, entry BIGINT, "
@@ -91,12 +94,10 @@ class Checkpoints:
         except (*NOT_JSON, TypeError, zlib.error) as error:
             raise Damaged(_("a checkpoint cannot be read")) from error
 
-    def played_before(self, number: int) -> tuple[int, World]:
+    def _played_before(self, number: int) -> tuple[int, World]:
         """The latest checkpoint up to an entry, and its state."""
         return (start := self.latest(number)), self.load(PLAYED, start)
 
     def world_at(self, number: int) -> World:
         """The state as the table saw it just after an entry."""
-        start, world = self.played_before(number)
-        self.journal.fold(world, start + 1, number)
-        return world
+        return self.bookmark.state_at(number, self._played_before, self.journal.fold)

@@ -1,10 +1,11 @@
 """A campaign with checkpoints at #128, #256 and #384, of which a correction reaches the second."""
 
 import random
+from contextlib import suppress
 
 import pytest
 
-from ledger import Campaign
+from ledger import Campaign, Refused
 from ledger.actions import AddCharacter, Heal, Hit
 from ledger.store.checkpoints import CORRECTED, PLAYED, dump
 from ledger.upkeep import rebuild
@@ -73,3 +74,16 @@ def test_a_story_gives_the_same_states_in_any_order_of_asking(campaign):
         for state, expected in ((story.played_at, played), (story.world_at, corrected)):
             state(place).clock += 1  # what a reader does to its state must not last
             assert state(place) == expected
+
+
+@pytest.mark.parametrize("dry_run", [True, False])
+def test_a_state_read_before_a_rollback_is_not_given_again(campaign, dry_run):
+    life, who = campaign["Ana"].life, campaign["Ana"].id
+    with suppress(Refused), campaign.transaction(dry_run=dry_run):
+        campaign.record(Hit(targets=["Ana"], amount="100"))
+        assert campaign.world_at(401)[who].life == life - 100
+        if not dry_run:
+            raise Refused("Changed my mind.")
+    with Campaign.open(campaign.store.database.location) as other:
+        other.record(Hit(targets=["Ana"], amount="1"))
+    assert campaign.world_at(401)[who].life == life - 1
