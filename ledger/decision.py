@@ -30,7 +30,7 @@ def decide(
 ) -> tuple[Outcome, Edit]:
     """The events are applied to `world`, and the edit can revert them. A refusal leaves it be."""
     game = game_named(world.game or cast(Init, action).game)
-    turn = Turn(world, game, cup, entry, force or action.force, Edit(world))
+    turn = Turn(world, game, cup, entry, action.kind, force or action.force, Edit(world))
     named = action.named()
     try:
         for who in named:

@@ -42,6 +42,7 @@ class Turn(Struct):
     game: "Game"
     cup: Cup
     entry: int
+    kind: str  # of its action
     force: bool
     edit: Edit
     events: list[Event] = field(default_factory=list)
@@ -61,6 +62,7 @@ class Turn(Struct):
             self.step(_OVERRULING)
 
     def setting(self, setting: Setting) -> int | str:
+        assert not setting.read_by or self.kind in setting.read_by, "corrections rely on read_by"
         return self.world.settings.get(setting.key, setting.default)
 
     def being(self, who: Ref) -> Character | Armour:

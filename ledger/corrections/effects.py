@@ -4,6 +4,16 @@ from ledger.entry import Outcome
 
 Effects = dict[tuple[int, str], int | str]  # by who and field; by 0 and role for a roll's verdict
 DECISIVE, NOTICEABLE, BOOKKEEPING = 2, 1, 0
+_TURNING_POINTS = {
+    "success",
+    "failure",
+    "down",
+    "unconscious",
+    "coma",
+    "broken",
+    "dead",
+    "destroyed",
+}
 
 
 def effects_of(outcome: Outcome) -> Effects:
@@ -25,23 +35,17 @@ def effects_of(outcome: Outcome) -> Effects:
 
 def differences(old: Outcome, new: Outcome) -> dict[tuple[int, str], tuple[object, object]]:
     before, after = effects_of(old), effects_of(new)
-    pairs = {key: (before.get(key), after.get(key)) for key in before | after}
-    return {key: pair for key, pair in pairs.items() if pair[0] != pair[1]}
+    return {
+        key: (before.get(key), after.get(key))
+        for key in before | after
+        if before.get(key) != after.get(key)
+    }
 
 
 def importance(old: Outcome, new: Outcome) -> int:
     if (old.undone, old.kept_by_force) != (new.undone, new.kept_by_force):
         return DECISIVE
     values = {value for pair in differences(old, new).values() for value in pair}
-    if values & {
-        "success",
-        "failure",
-        "down",
-        "unconscious",
-        "coma",
-        "broken",
-        "dead",
-        "destroyed",
-    }:
+    if values & _TURNING_POINTS:
         return DECISIVE
     return NOTICEABLE if values else BOOKKEEPING

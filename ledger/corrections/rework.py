@@ -30,6 +30,7 @@ class Rework:
         self.divergence = Divergence(self.old, self.new)
         self.has_ties = story.store.indexes.has_ties(plan.toggled, story.as_of)
         self.rules = game_named(present.game).revision
+        self.forcing, self.redoing = plan.correction.force, isinstance(plan.correction, Redo)
         self.subject: Outcome | None = None
         self.revised: dict[int, list[Lines]] = {DECISIVE: [], NOTICEABLE: [], BOOKKEEPING: []}
         self.impossible: list[tuple[Outcome, Refused]] = []
@@ -74,7 +75,7 @@ class Rework:
         if not self.plan.cup:
             return self._decide(subject)
         action = prepared(subject.action, self.present, self.new)
-        if self.plan.correction.force:
+        if self.forcing:
             action = action.model_copy(update={"force": True})
         decided, _edit = decide(self.new, action, self.plan.cup, subject.entry)
         return replace(decided, amendment=subject.amendment)
@@ -89,22 +90,21 @@ class Rework:
         except Refused as refusal:
             if outcome.undone:
                 return outcome
-            correction = self.plan.correction
-            if not correction.cascade and not (tied and isinstance(correction, Redo)):
+            if not self.plan.correction.cascade and not (tied and self.redoing):
                 self.impossible.append((outcome, refusal))
             return replace(outcome, undone=True, tied_to=self.plan.toggled)
-        same = (decided.events, decided.rolls, decided.steps, decided.undone)
-        unchanged = same == (outcome.events, outcome.rolls, outcome.steps, outcome.undone)
-        return outcome if unchanged else decided
+        same = decided.steps == outcome.steps and decided.events == outcome.events
+        return (
+            outcome if same and decided.rolls == outcome.rolls and not outcome.undone else decided
+        )
 
     def _decide(self, outcome: Outcome) -> Outcome:
-        plan = self.plan
-        redone = isinstance(plan.correction, Redo) and outcome.forced_by == plan.toggled
-        force = plan.correction.force or outcome.kept_by_force or redone
+        toggled, was_forced = self.plan.toggled, outcome.kept_by_force
+        force = self.forcing or was_forced or (self.redoing and outcome.forced_by == toggled)
         decided, _edit = decide(self.new, outcome.action, Cup(outcome.rolls), outcome.entry, force)
         decided.tied_to, decided.amendment = outcome.tied_to, outcome.amendment
-        decided.forced_by = plan.toggled
-        if decided.kept_by_force == outcome.kept_by_force:
+        decided.forced_by = toggled
+        if decided.kept_by_force == was_forced:
             decided.forced_by = outcome.forced_by
         return decided
 

@@ -23,11 +23,10 @@ from ledger.world import World
 from projections.verify.campaign import verify
 from projections.verify.links import verify_chain
 
-# For each game, a house rule that changes no outcome here, and one that changes many.
-_HOUSE_RULES = {
-    "saint-seiya": ("structure_per_protection=1", "resistance_per_protection=1"),
-    "excidium": ("damage=1d6", "first_aid=unlimited"),
-}
+# On the first player's sheet, each changes outcomes to the very end: their own, or their foes'.
+_TRAITS = {"saint-seiya": "resistance=90", "excidium": "tir=11"}
+# The worst of each game: one changes a third of all outcomes, the other bears on every action.
+_HOUSE_RULES = {"saint-seiya": "resistance_per_protection=1", "excidium": "penalties=sum"}
 
 
 class Peers(NamedTuple):
@@ -63,15 +62,15 @@ def reading(campaigns: Campaigns, game: str, peers: Peers) -> Iterator[Result]:
 
 def correcting(campaigns: Campaigns, game: str, peers: Peers) -> Iterator[Result]:
     with Campaign.open(campaigns.copy(game, LARGE)) as campaign:
-        # Experience is never spent here, so the difference lasts to the very last entry.
-        oldest = campaign.entry(2).outcome.action
-        amended = oldest.model_copy(update={"traits": [*vars(oldest)["traits"], "xp=7"]})
-        # A house rule bears on every later action, so each is decided again.
-        idle, telling = (ChangeSettings(changes=[each]) for each in _HOUSE_RULES[game])
+        oldest, trait = campaign.entry(2).outcome.action, _TRAITS[game]
+        others = [
+            each for each in vars(oldest)["traits"] if each.split("=")[0] != trait.split("=")[0]
+        ]
+        amended = oldest.model_copy(update={"traits": [*others, trait]})
+        rule = ChangeSettings(changes=[_HOUSE_RULES[game]])
         for name, correct, action in (
             ("Amend the oldest entry", campaign.amend, amended),
-            ("Insert an idle house rule before it", campaign.insert, idle),
-            ("Insert one that changes outcomes", campaign.insert, telling),
+            ("Insert a house rule before it", campaign.insert, rule),
         ):
             work = partial(correct, 2, action, cascade=True, dry_run=True)
             changed, time = len(work().entry.revisions) - 1, best(work)

@@ -58,6 +58,7 @@ _OF_THE_GAME = {
         "setting resistance_per_protection={small}",
         "setting sacrifice_base=current",
         "setting check_dice=2d10",
+        "setting structure_per_protection={small}",
     ],
     "excidium": [
         *["hit {who} {small}", "hit {who} 1{small}", "hit {who} 22", "hit {who} 2d6"] * 2,
@@ -74,6 +75,7 @@ _OF_THE_GAME = {
         "ruling {who} because penalty=-{small}",
         "setting penalties=sum",
         "setting first_aid=unlimited",
+        "setting damage={small}",
     ],
 }
 
