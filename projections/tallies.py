@@ -1,6 +1,7 @@
 """Faces counted by die, by roller and by session, and how lucky each count is."""
 
 from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from math import sqrt
 from typing import Any
@@ -30,6 +31,10 @@ class Tally:
             self.fortune += count * (-distance if under else distance)
 
     @property
+    def rolls(self) -> int:
+        return sum(die.rolls for die in self.dice.values())
+
+    @property
     def luck(self) -> float | None:
         """In standard deviations; None with too few rolls to tell."""
         return self.fortune / sqrt(self.faces) if self.faces >= FEWEST_FOR_LUCK else None
@@ -47,13 +52,11 @@ class Stats:
         told = {name: tally.luck for name, tally in self.rollers.items() if tally.luck is not None}
         return sorted(filter(None, told), key=lambda name: -told[name])
 
-    def as_json(self) -> dict[str, Any]:
+    def overall(self) -> dict[str, Any]:
         ranked = self.by_luck()
         return {
             "dice": dice_as_json(self.everyone),
             "sources": self.sources,
-            "rollers": groups_as_json("name", self.rollers),
-            "sessions": groups_as_json("session", self.sessions),
             "luckiest": ranked[0] if len(ranked) > 1 else None,
             "unluckiest": ranked[-1] if len(ranked) > 1 else None,
         }
@@ -64,16 +67,19 @@ def dice_as_json(tally: Tally, groups: int = 1) -> list[dict[str, Any]]:
     return [die.as_json(tests) for _sides, die in sorted(tally.dice.items())]
 
 
-def groups_as_json(label: str, groups: dict[Any, Tally]) -> list[dict[str, Any]]:
-    """Of many groups, one is bound to look odd; so each is held to a stricter bar (Bonferroni)."""
+def groups_as_json(
+    label: str, groups: dict[Any, Tally], order: Callable[[Tally], Any] = lambda _tally: 0
+) -> Iterator[dict[str, Any]]:
+    """One at a time, since a long campaign has tens of thousands.
+
+    Of many groups, one is bound to look odd; so each is held to a stricter bar (Bonferroni).
+    """
     tested = sum(tally.luck is not None for tally in groups.values())
-    return [
-        {
+    for key, tally in sorted(groups.items(), key=lambda group: order(group[1])):
+        yield {
             label: key,
-            "rolls": sum(die.rolls for die in tally.dice.values()),
+            "rolls": tally.rolls,
             "luck": tally.luck,
             "unusual": tally.luck is not None and normal_p_value(tally.luck) * tested < SIGNIFICANT,
             "dice": dice_as_json(tally, tested),
         }
-        for key, tally in groups.items()
-    ]

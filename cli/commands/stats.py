@@ -1,6 +1,6 @@
 """stats."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from cli.command import command
@@ -14,6 +14,7 @@ from ledger.terms import term
 from projections import fairness
 from projections import luck_words as words
 from projections.sessions import span_of
+from projections.tallies import Stats, Tally, groups_as_json
 
 
 @command(N_("Measure luck and fairness, die by die."), "stats --session 1")
@@ -21,24 +22,28 @@ def stats(desk: Desk, who: Who = "", session: Session = "") -> None:
     story, roller = desk.campaign.story(), someone(desk, who)
     with desk.errors.progress(_("Counting")) as progress:
         span = span_of(story, maybe_number(session))
-        found = fairness.stats(desk.viewer, story, span, roller, progress).as_json()
-    desk.reply(lambda: found, _lines(found, desk.out.width), long=True)
+        found = fairness.stats(desk.viewer, story, span, roller, progress)
+    if desk.json:
+        rollers = groups_as_json("name", found.rollers)
+        sessions = groups_as_json("session", found.sessions)
+        desk.out.write_json(found.overall(), rollers=rollers, sessions=sessions)
+    else:
+        desk.out.page(_lines(found, desk.out.width))
 
 
-def _lines(found: dict[str, Any], width: int) -> Iterator[Line]:
-    if not found["dice"]:
+def _lines(found: Stats, width: int) -> Iterator[Line]:
+    if not (overall := found.overall())["dice"]:
         yield [_("No dice have been rolled here.")]
         return
-    yield [" · ".join(f"{term(source)} {count}" for source, count in found["sources"].items())]
-    for die in found["dice"]:
+    yield [" · ".join(f"{term(source)} {count}" for source, count in found.sources.items())]
+    for die in overall["dice"]:
         yield from ([], *_die_lines(die, width))
-    rollers = sorted(
-        found["rollers"], key=lambda each: (each["luck"] is None, -(each["luck"] or 0))
-    )
-    yield from _groups(_("By roller"), {each["name"] or _("not named"): each for each in rollers})
-    if found["luckiest"]:
-        yield [_("Luckiest: {luckiest}. Unluckiest: {unluckiest}.").format_map(found)]
-    yield from _groups(_("By session"), {str(each["session"]): each for each in found["sessions"]})
+    rollers = {name or _("not named"): tally for name, tally in found.rollers.items()}
+    yield from _groups(_("By roller"), rollers, lambda each: (each.luck is None, -(each.luck or 0)))
+    if overall["luckiest"]:
+        yield [_("Luckiest: {luckiest}. Unluckiest: {unluckiest}.").format_map(overall)]
+    sessions = {str(number): tally for number, tally in found.sessions.items()}
+    yield from _groups(_("By session"), sessions, lambda _tally: 0)
     text = _(
         "Luck is in standard deviations from fair dice. Of many rollers, some always look lucky; "
         "“unusual” allows for that."
@@ -54,9 +59,9 @@ def _die_lines(die: words.Found, width: int) -> Iterator[Line]:
     yield ["  ", *(f"{each} · " for each in words.test_figures(die)), verdict]
 
 
-def _groups(title: str, groups: dict[str, words.Found]) -> Iterator[Line]:
+def _groups(title: str, groups: dict[str, Tally], order: Callable[[Tally], Any]) -> Iterator[Line]:
     yield from ([], [Styled(title, "strong")])
     names = widest([*groups])
-    for name, group in groups.items():
+    for group in groups_as_json("name", groups, order):
         remarks = " · ".join(words.luck_remarks(group))
-        yield ["  ", padded(name, names), f" {group['rolls']:>7}  ", Hanging(remarks)]
+        yield ["  ", padded(group["name"], names), f" {group['rolls']:>7}  ", Hanging(remarks)]

@@ -6,15 +6,14 @@ from ledger.language import _
 from projections import luck_words as words
 from projections.fairness import stats
 from projections.page import Shown
+from projections.tallies import dice_as_json, groups_as_json
 from projections.viewer import Viewer
 
 
 def dice_shown(viewer: Viewer, story: Story, span: range) -> Shown:
-    tallies = stats(viewer, story, span, None)
-    tallies.sessions.clear()  # the page shows none, and a long campaign has thousands
-    found = tallies.as_json()
-    rollers = sorted(found["rollers"], key=lambda each: -each["rolls"])
-    return {"dice": [*map(_die, found["dice"])], "rollers": [*map(_roller, rollers)]}
+    found = stats(viewer, story, span, None)
+    rollers = groups_as_json("name", found.rollers, lambda tally: -tally.rolls)
+    return {"dice": [*map(_die, dice_as_json(found.everyone))], "rollers": [*map(_roller, rollers)]}
 
 
 def _die(die: Shown) -> Shown:

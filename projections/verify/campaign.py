@@ -7,7 +7,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, suppress
 from functools import partial
 from multiprocessing.pool import Pool
-from signal import SIGINT
 from typing import NamedTuple
 
 from ledger.actions import sessions
@@ -107,7 +106,8 @@ def _start(helpers: int) -> Pool:
     """They inherit a deaf ear to Ctrl-C, which is for this process to answer."""
     with ExitStack() as stack:
         with suppress(ValueError):  # only the main thread may change it
-            stack.callback(signal.signal, SIGINT, signal.signal(SIGINT, signal.SIG_IGN))
+            usual = signal.signal(signal.SIGINT, signal.SIG_IGN)
+            stack.callback(signal.signal, signal.SIGINT, usual)
         return multiprocessing.get_context("spawn").Pool(helpers)
 
 

@@ -74,7 +74,7 @@ def whole_readings(campaign: Campaign) -> dict[str, Call]:
             each.moment.row(viewer) for each in history.history(viewer, story(), who)
         ],
         "why Aster": lambda: explanation.why_being(viewer, story(), who),
-        "stats": lambda: fairness.stats(viewer, story(), span_of(story(), None), None).as_json(),
+        "stats": lambda: fairness.stats(viewer, story(), span_of(story(), None), None).overall(),
         "verify": lambda: verify(campaign.store),
     }
 
