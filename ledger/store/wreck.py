@@ -1,10 +1,11 @@
 """A damaged SQLite file, of which to read whatever can still be read. It is never written."""
 
+import mmap
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import count
-from mmap import ACCESS_READ, mmap
 from pathlib import Path
+from typing import cast
 
 from ledger.errors import StoreError
 from ledger.store import chain, pages
@@ -15,6 +16,7 @@ from ledger.store.sqlite_checks import check_format, check_path, check_schema
 from ledger.store.sqlite_errors import NotACampaign
 from ledger.store.vault import Vault
 
+_READS_KEPT = 10_000  # cells; or else the whole file would end up in memory
 _SELECT = "SELECT topic, CAST(state AS BLOB) FROM stored_events WHERE rowid = ?"
 
 
@@ -23,10 +25,12 @@ class Wreck:
         check_path(str(path))
         with path.open("rb") as file:
             empty = not path.stat().st_size
-            self.file: pages.Bytes = b"" if empty else mmap(file.fileno(), 0, access=ACCESS_READ)
+            self.file: pages.Bytes = (
+                b"" if empty else mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+            )
         self.database = SQLite(path, str(path), read_only=True)
         self._cells: dict[int, list[int]] | None = None
-        self._may_query = False
+        self._may_query, self._reads = False, count(1)
         with suppress(Damaged, NotACampaign):
             self.database.query("PRAGMA writable_schema = ON")  # also lets a truncated file open
             check_format(self.database)
@@ -52,10 +56,16 @@ class Wreck:
         if self._cells is None:
             self._cells = {}
             for cell in pages.cells(self.file):
-                if (row := pages.entry_in(self.file, cell)) and row[0] >= number:
+                if (row := self._entry_in(cell)) and row[0] >= number:
                     self._cells.setdefault(row[0], []).append(cell)
         cells = self._cells.get(number, ())
-        yield from filter(None, (pages.entry_in(self.file, cell) for cell in cells))
+        yield from filter(None, map(self._entry_in, cells))
+
+    def _entry_in(self, cell: int) -> Row | None:
+        if next(self._reads) % _READS_KEPT == 0:
+            with suppress(AttributeError):  # not every system can give mapped pages back
+                cast(mmap.mmap, self.file).madvise(mmap.MADV_DONTNEED)
+        return pages.entry_in(self.file, cell)
 
     def secrets(self) -> dict[str, str]:
         with suppress(StoreError):
@@ -64,5 +74,5 @@ class Wreck:
 
     def close(self) -> None:
         self.database.close()
-        if isinstance(self.file, mmap):
+        if isinstance(self.file, mmap.mmap):
             self.file.close()
