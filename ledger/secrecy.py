@@ -51,13 +51,13 @@ def public_rolls(outcome: Outcome, edit: Edit) -> list[Roll]:
     if outcome.action.secret:
         return []
     return [
-        roll if is_players_own(roll, outcome, edit) else _dice_alone(roll)
+        roll if _is_players_own(roll, outcome, edit) else _dice_alone(roll)
         for roll in outcome.rolls
         if not roll.spare
     ]
 
 
-def is_players_own(roll: Roll, outcome: Outcome, edit: Edit) -> bool:
+def _is_players_own(roll: Roll, outcome: Outcome, edit: Edit) -> bool:
     if roll.by is None or "gap" in roll.modifiers:  # the gap holds the defender's margin
         return is_open(outcome, edit)
     roller = edit.find(roll.by)

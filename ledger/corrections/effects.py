@@ -35,11 +35,8 @@ def effects_of(outcome: Outcome) -> Effects:
 
 def differences(old: Outcome, new: Outcome) -> dict[tuple[int, str], tuple[object, object]]:
     before, after = effects_of(old), effects_of(new)
-    return {
-        key: (before.get(key), after.get(key))
-        for key in before | after
-        if before.get(key) != after.get(key)
-    }
+    pairs = {key: (before.get(key), after.get(key)) for key in before | after}
+    return {key: pair for key, pair in pairs.items() if pair[0] != pair[1]}
 
 
 def importance(old: Outcome, new: Outcome) -> int:

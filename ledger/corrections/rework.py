@@ -93,10 +93,9 @@ class Rework:
             if not self.plan.correction.cascade and not (tied and self.redoing):
                 self.impossible.append((outcome, refusal))
             return replace(outcome, undone=True, tied_to=self.plan.toggled)
-        same = decided.steps == outcome.steps and decided.events == outcome.events
-        return (
-            outcome if same and decided.rolls == outcome.rolls and not outcome.undone else decided
-        )
+        same = (decided.events, decided.rolls, decided.steps, decided.undone)
+        unchanged = same == (outcome.events, outcome.rolls, outcome.steps, outcome.undone)
+        return outcome if unchanged else decided
 
     def _decide(self, outcome: Outcome) -> Outcome:
         toggled, was_forced = self.plan.toggled, outcome.kept_by_force

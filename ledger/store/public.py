@@ -11,7 +11,7 @@ from ledger.dice.roll import Roll
 from ledger.edit import Edit
 from ledger.entry import Entry, Outcome
 from ledger.masks import as_seen, public_name
-from ledger.secrecy import is_players_own, public_fields
+from ledger.secrecy import public_fields, public_rolls
 from ledger.store.database import FORMAT, NewerFormat
 
 _Gauge = tuple[str, int | None, str]  # a name, its life or Structure, and its condition
@@ -64,35 +64,33 @@ def read_header(public: bytes) -> Header:
 def write_public(entry: Entry, edit: Edit, subject: Outcome | None = None) -> bytes:
     """A correction's dice are those of its `subject`."""
     line = _Line(FORMAT, entry.number, entry.time, entry.session, entry.clock, entry.draws)
-    action, rolled = entry.outcome.action, subject or entry.outcome
+    action = entry.outcome.action
     if action.secret:
         line.kind = "secret"
     else:
         line.kind, line.action = action.verb(), public_fields(action)
         for who in action.named():
             line.names.append(public_name(edit.find(who)))
-    if entry.outcome.rolls and not rolled.action.secret:
-        for roll in rolled.rolls:
-            if not roll.spare:
-                line.rolls.append(_published(roll, rolled, edit))
+    if entry.outcome.rolls:
+        for roll in public_rolls(subject or entry.outcome, edit):
+            line.rolls.append(_published(roll, edit))
     for who, before in edit.before.items():
         if (gauge := _gauge(edit.world.get(who))) and gauge != _gauge(before):
             line.gauges.append(gauge)
     return encode(line)
 
 
-def _published(roll: Roll, outcome: Outcome, edit: Edit) -> _Roll:
+def _published(roll: Roll, edit: Edit) -> _Roll:
     shown = _Roll(roll.role, roll.source, roll.sides, roll.dice)
     shown.correction, shown.success = roll.correction, roll.success
+    shown.target, shown.margin = roll.target, roll.margin
     if roll.by is not None:
         shown.by = public_name(edit.find(roll.by))
     if roll.stream:
         shown.stream, shown.counter = roll.stream, roll.counter
-    if is_players_own(roll, outcome, edit):
-        shown.target, shown.margin = roll.target, roll.margin
-        if roll.expression:
-            shown.expression, shown.total = roll.expression, roll.total
-            shown.modifiers = roll.modifiers if "@" in roll.expression else None
+    if roll.expression:
+        shown.expression, shown.total = roll.expression, roll.total
+        shown.modifiers = roll.modifiers if "@" in roll.expression else None
     return shown
 
 
