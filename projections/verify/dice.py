@@ -24,10 +24,8 @@ def seed_kind(roll: Roll) -> str:
 
 
 def derives_from(seed: str, roll: Roll) -> bool:
-    for index, sides in enumerate(roll.sides):
-        if roll.dice[index] != derive_face(seed, roll.stream, roll.counter + index, sides):
-            return False
-    return len(roll.sides) == len(roll.dice)
+    dice = enumerate(roll.sides, roll.counter)
+    return [derive_face(seed, roll.stream, counter, sides) for counter, sides in dice] == roll.dice
 
 
 def _is_possible(roll: Roll) -> bool:

@@ -108,6 +108,15 @@ def test_a_rehashed_face_is_not_the_seed_s(evening):
     assert evening.attempt("audit 5").status == 1
 
 
+def test_a_roll_with_more_dice_than_faces_fails_its_audit(evening):
+    store(
+        evening,
+        rehashed(altered(stored(evening), 5, '[20,20,20,20],"dice', '[20,20,20,20,20],"dice')),
+    )
+    assert "impossible" in problems(evening)[5]
+    assert "does not check out" in evening.attempt("audit 5").out
+
+
 def test_a_skipped_draw_is_a_gap_in_the_counter(evening):
     rows = altered(stored(evening), 11, '"counter":5', '"counter":6')
     store(evening, rehashed(rows))
