@@ -18,18 +18,24 @@ def stale() -> str:
 class DerivedCheck:
     def __init__(self, store: Store, span: range, report: Report) -> None:
         self.store, self.span, self.report = store, span, report
-        self.index_rows = 0
+        self.session = self.index_rows = 0
+        self.checkpoints: set[int] = set()
 
-    def check_indexes(self, entry: Entry, kind: str, previous_session: int) -> None:
-        agrees = kind == entry.outcome.action.kind
+    def find_checkpoints(self) -> None:
+        self.checkpoints = set(self.store.checkpoints.between(self.span.start, self.span.stop - 1))
+
+    def check_entry(self, entry: Entry) -> None:
+        session, self.session = self.session, entry.session
+        for table, rows in rows_for(entry, session).items():
+            self.index_rows += len(rows)
+            if not self._holds(table, rows):
+                self.report.fault(entry.number, stale())
+
+    def _holds(self, table: str, rows: list[tuple[object, ...]]) -> bool:
         try:
-            for table, rows in rows_for(entry, previous_session).items():
-                self.index_rows += len(rows)
-                agrees &= all(self.store.indexes.holds(table, row) for row in rows)
+            return all(self.store.indexes.holds(table, row) for row in rows)
         except Refused:
-            agrees = False
-        if not agrees:
-            self.report.fault(entry.number, stale())
+            return False
 
     def check_played(self, checkpoint: int, world: World) -> None:
         try:

@@ -1,8 +1,9 @@
 """That each stored outcome is the one that the rules give."""
 
+from collections import deque
 from collections.abc import Sequence
 
-from ledger.actions.corrections import Correction, Redo, Undo
+from ledger.actions.corrections import CORRECTED, Correction, Redo, Undo
 from ledger.corrections.plan import plan_command, plan_toggle
 from ledger.corrections.result import work_out
 from ledger.corrections.story import Story
@@ -11,17 +12,40 @@ from ledger.decision import decide
 from ledger.dice.cup import Cup
 from ledger.dice.roll import Roll
 from ledger.edit import Edit
-from ledger.entry import Entry, Outcome
+from ledger.entry import Entry
 from ledger.errors import Refused
+from ledger.games import game_named
 from ledger.language import _
+from ledger.store import Store
 from ledger.store.codec import read_outcome
 from ledger.world import World
 from projections.verify.dice import total_follows
+from projections.verify.recent import KEPT, Recent, RecentStory
 from projections.verify.report import Report
 
 
-def check_action(report: Report, entry: Entry, world: World) -> Edit:
-    """Returns the entry's events, applied to the world whether they are right or not."""
+class OutcomeCheck:
+    """Fed the entries in order, it decides each again in its own world."""
+
+    def __init__(self, report: Report, store: Store, world: World) -> None:
+        self.report, self.store, self.world = report, store, world
+        self.recent: Recent = deque(maxlen=KEPT)
+
+    def check_entry(self, entry: Entry) -> None:
+        stored, world = entry.outcome, self.world
+        edit = None
+        if 0 < stored.rules < game_named(world.game or vars(stored.action)["game"]).revision:
+            self.report.counts["other_rules"] += 1
+        elif stored.action.kind in CORRECTED:
+            story = RecentStory(self.store, entry.number - 1, world, self.recent)
+            check_correction(self.report, story, entry, world)
+        else:
+            edit = check_action(self.report, entry, world)
+        self.recent.append((entry, edit or Edit(world, stored.events)))
+
+
+def check_action(report: Report, entry: Entry, world: World) -> Edit | None:
+    """If the outcome is right, its events are applied to the world, by the edit returned."""
     stored = entry.outcome
     try:
         decided, edit = decide(world, stored.action, Cup(stored.rolls), entry.number)
@@ -37,14 +61,12 @@ def check_action(report: Report, entry: Entry, world: World) -> Edit:
     report.fault(
         entry.number, _("A total does not follow from its faces.") if wrong_total else text
     )
-    return Edit(world, stored.events)
+    return None
 
 
-def check_correction(
-    report: Report, story: Story, entry: Entry, subject: Outcome, world: World
-) -> None:
+def check_correction(report: Report, story: Story, entry: Entry, world: World) -> None:
     """Make the correction again, on the story as it was."""
-    stored = entry.outcome
+    stored, subject = entry.outcome, read_outcome(entry.revisions[0])
     assert isinstance(stored.action, Correction)
 
     def recorded_dice(earlier: Sequence[Roll], _secret: bool) -> Cup:
