@@ -104,12 +104,12 @@ class Action(BaseModel):
     def named(self) -> list[int]:
         """The identities that an identified action names."""
         named: list[int] = []
-        fields = vars(self)
+        fields = self.__dict__
         for field in references(type(self)):
-            if isinstance(value := fields[field], list):
-                named += value
-            elif value is not None:
+            if isinstance(value := fields[field], int):
                 named.append(value)
+            elif value:
+                named += value
         return named
 
 

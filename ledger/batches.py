@@ -1,14 +1,22 @@
 """Long work goes by batches: one step over many entries, then the next step.
 
-That is a fifth faster than every step on each entry in turn, since the processor keeps the code of
-one step at hand.
+That is faster than every step on each entry in turn, since the processor keeps the code of one step
+at hand.
 """
 
 import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import islice
+from typing import TypeVar
 
 BATCH = 250  # entries
+T = TypeVar("T")
+
+
+def batches(items: Iterator[T]) -> Iterator[list[T]]:
+    while batch := list(islice(items, BATCH)):
+        yield batch
 
 
 @contextmanager

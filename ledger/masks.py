@@ -71,4 +71,4 @@ def as_seen(being: B | None) -> B | None:
 def public_name(being: Being | None) -> str:
     if not being or "hidden" in being.mask:
         return UNKNOWN
-    return str(being.mask.get("name", being.name))
+    return str(being.mask["name"]) if "name" in being.mask else being.name

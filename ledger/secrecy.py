@@ -39,7 +39,7 @@ def is_open(outcome: Outcome, edit: Edit) -> bool:
 
 
 def public_fields(action: Action) -> dict[str, Any]:
-    public, fields = {}, vars(action)
+    public, fields = {}, action.__dict__
     for field in () if fields["secret"] else action.public:
         if fields.get(field):
             public[field] = fields[field]

@@ -31,8 +31,9 @@ class Divergence:
         old, new = self.old, self.new
         return bool(self.differing) or (old.clock, old.settings) != (new.clock, new.settings)
 
-    def look_at(self, touched: Iterable[int]) -> None:
-        for who in touched:
+    def look_at(self, events: Iterable[Event]) -> None:
+        """At those whom these events have just befallen, in either world."""
+        for who in {event.who for event in events}:
             if who == NOBODY:
                 self._readers = self._readers_of_other_rules()
             elif (was := self.old.get(who)) == (now := self.new.get(who)):
@@ -49,13 +50,13 @@ class Divergence:
         return [kind.encode() for setting in differing for kind in setting.read_by or [""]]
 
     def bears_on(self, details: bytes, events: Sequence[Event]) -> bool:
-        action = details.partition(b',"rules":')[0]  # with its kind, and before its dice and steps
-        for kind in self._readers:
-            if kind in action:
-                return True
         for event in events:
             who = event.who
             if who == NOBODY or who in self.differing or isinstance(event, _READ_EVERY_NAME):
+                return True
+        action = details.partition(b',"rules":')[0]  # with its kind, and before its dice and steps
+        for kind in self._readers:
+            if kind in action:
                 return True
         named = {*map(int, _MAYBE_SOMEONE.findall(action))}
         return not (named.isdisjoint(self.differing) and named.isdisjoint(self._partners))

@@ -42,7 +42,8 @@ def differences(old: Outcome, new: Outcome) -> dict[tuple[int, str], tuple[objec
 def importance(old: Outcome, new: Outcome) -> int:
     if (old.undone, old.kept_by_force) != (new.undone, new.kept_by_force):
         return DECISIVE
-    values = {value for pair in differences(old, new).values() for value in pair}
-    if values & _TURNING_POINTS:
-        return DECISIVE
-    return NOTICEABLE if values else BOOKKEEPING
+    differing = effects_of(old).items() ^ effects_of(new).items()
+    for _key, value in differing:
+        if value in _TURNING_POINTS:
+            return DECISIVE
+    return NOTICEABLE if differing else BOOKKEEPING

@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from ledger.actions.corrections import Redo
+from ledger.batches import batches, uncollected
 from ledger.being import Event
 from ledger.corrections.divergence import Divergence
 from ledger.corrections.effects import BOOKKEEPING, DECISIVE, NOTICEABLE, importance
@@ -32,38 +33,50 @@ class Rework:
         self.rules = game_named(present.game).revision
         self.forcing, self.redoing = plan.correction.force, isinstance(plan.correction, Redo)
         self.subject: Outcome | None = None
+        self.died_out = False  # so that nothing later can differ
         self.revised: dict[int, list[Lines]] = {DECISIVE: [], NOTICEABLE: [], BOOKKEEPING: []}
         self.impossible: list[tuple[Outcome, Refused]] = []
         self.checkpoints: list[tuple[int, bytes]] = []
 
+    @uncollected()
     def run(self) -> None:
         story, first = self.story, self.plan.correction.reach
         for checkpoint in story.store.checkpoints.between(first, story.as_of):
-            if not self._walk(first, checkpoint):
+            self._walk(first, checkpoint)
+            if self.died_out:
                 return
             self.checkpoints.append((checkpoint, dump(self.new)))
             first = checkpoint + 1
         self._walk(first, story.as_of)
 
-    def _walk(self, first: int, last: int) -> bool:
-        """False once the correction has died out, so that nothing later can differ."""
-        for slot in self.story.slots(first, last, self.plan.inserting):
+    def _walk(self, first: int, last: int) -> None:
+        for batch in batches(self.story.slots(first, last, self.plan.inserting)):
+            for was, now in self._changed_in(batch):
+                self.revised[importance(was, now)].append(write_outcome(now))
+            if self.died_out:
+                return
+
+    def _changed_in(self, batch: list[Slot]) -> list[tuple[Outcome, Outcome]]:
+        changed = []
+        for slot in batch:
             events = [] if slot.undone else events_in(slot.entry, slot.lines[1])
             if slot.entry == self.plan.subject.entry:
                 self.subject = revised = self._decide_subject()
             elif self.subject and self._concerns(slot, events):
                 outcome = read_outcome(slot.lines, events)
                 if (revised := self._revise(outcome)) is not outcome:
-                    self.revised[importance(outcome, revised)].append(write_outcome(revised))
+                    changed.append((outcome, revised))
             else:
                 self.new.fold(events)
                 self.old.fold(events)
                 continue
-            self.old.fold(events)
-            self.divergence.look_at({event.who for event in (*events, *revised.events)})
+            if events or revised.events:
+                self.old.fold(events)
+                self.divergence.look_at(events + revised.events)
             if not self.divergence and not self.has_ties:
-                return False
-        return True
+                self.died_out = True
+                break
+        return changed
 
     def _concerns(self, slot: Slot, events: list[Event]) -> bool:
         return self.has_ties if slot.undone else self.divergence.bears_on(slot.lines[0], events)

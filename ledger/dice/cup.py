@@ -49,7 +49,8 @@ class Cup:
 
     def finish(self) -> list[Roll]:
         """The rolls made, then the spare faces."""
-        if extra := len(self.given):
+        if self.given:
+            extra = len(self.given)
             text = ngettext(
                 "--dice has {n} face too many.", "--dice has {n} faces too many.", extra
             )

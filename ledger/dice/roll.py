@@ -28,7 +28,13 @@ class Roll(Struct, omit_defaults=True, gc=False):
 
     def faces_only(self, *, spare: bool = False) -> "Roll":
         """The same dice, from the same source, with no judgement on them."""
-        twin = Roll(self.role, self.source, self.sides, self.dice)
-        twin.stream, twin.counter, twin.correction = self.stream, self.counter, self.correction
-        twin.spare = spare
-        return twin
+        return Roll(
+            self.role,
+            self.source,
+            self.sides,
+            self.dice,
+            stream=self.stream,
+            counter=self.counter,
+            correction=self.correction,
+            spare=spare,
+        )

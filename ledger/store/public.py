@@ -63,35 +63,39 @@ def read_header(public: bytes) -> Header:
 
 def write_public(entry: Entry, edit: Edit, subject: Outcome | None = None) -> bytes:
     """A correction's dice are those of its `subject`."""
-    line = _Line(FORMAT, entry.number, entry.time, entry.session, entry.clock, entry.draws)
     action = entry.outcome.action
-    if action.secret:
-        line.kind = "secret"
-    else:
-        line.kind, line.action = action.verb(), public_fields(action)
+    kind, names, rolls, gauges = "secret", [], [], []
+    if not action.secret:
+        kind = action.verb()
         for who in action.named():
-            line.names.append(public_name(edit.find(who)))
+            names.append(public_name(edit.find(who)))
     if entry.outcome.rolls:
         for roll in public_rolls(subject or entry.outcome, edit):
-            line.rolls.append(_published(roll, edit))
+            rolls.append(_published(roll, edit))
     for who, before in edit.before.items():
         if (gauge := _gauge(edit.world.get(who))) and gauge != _gauge(before):
-            line.gauges.append(gauge)
-    return encode(line)
+            gauges.append(gauge)
+    header = FORMAT, entry.number, entry.time, entry.session, entry.clock, entry.draws
+    return encode(_Line(*header, kind, public_fields(action), names, rolls, gauges))
 
 
 def _published(roll: Roll, edit: Edit) -> _Roll:
-    shown = _Roll(roll.role, roll.source, roll.sides, roll.dice)
-    shown.correction, shown.success = roll.correction, roll.success
-    shown.target, shown.margin = roll.target, roll.margin
-    if roll.by is not None:
-        shown.by = public_name(edit.find(roll.by))
-    if roll.stream:
-        shown.stream, shown.counter = roll.stream, roll.counter
-    if roll.expression:
-        shown.expression, shown.total = roll.expression, roll.total
-        shown.modifiers = roll.modifiers if "@" in roll.expression else None
-    return shown
+    return _Roll(
+        roll.role,
+        roll.source,
+        roll.sides,
+        roll.dice,
+        by=None if roll.by is None else public_name(edit.find(roll.by)),
+        stream=roll.stream or None,
+        counter=roll.counter if roll.stream else None,
+        correction=roll.correction,
+        expression=roll.expression or None,
+        total=roll.total if roll.expression else UNSET,
+        modifiers=roll.modifiers if "@" in roll.expression else None,
+        target=roll.target,
+        margin=roll.margin,
+        success=roll.success,
+    )
 
 
 def _gauge(being: Character | Armour | None) -> _Gauge | None:

@@ -24,6 +24,7 @@ from projections.verify.span import SpanCheck
 
 SPAN = 2000  # entries; each span is checked on its own, from the checkpoint before it
 VERY_LONG = 300_000  # entries
+PATIENCE_SECONDS = 2
 
 
 class _Job(NamedTuple):
@@ -94,11 +95,13 @@ def _check_all(store: Store, job: _Job, location: str | None) -> Iterator[tuple[
         return
     check_apart = partial(_check_apart, location, current_language(), job)
     with _start(helpers) as pool:
-        # The helpers work back from the end. This process never waits for one: it meets them.
+        # The helpers work back from the end, and this process meets them. It needs none to finish.
         apart = {span: pool.apply_async(check_apart, [span]) for span in reversed(spans)}
         for span in spans:
-            found = apart[span].get() if apart[span].ready() else _check(store, job, span)
             ahead = [each for each in spans if each.start > span.start and apart[each].ready()]
+            if ahead and ahead[0].start == span.stop:  # so one of them is already at this span
+                apart[span].wait(PATIENCE_SECONDS)
+            found = apart[span].get() if apart[span].ready() else _check(store, job, span)
             yield span.stop - 1 + sum(map(len, ahead)), found
 
 

@@ -24,7 +24,11 @@ class Links:
             text = _("Its hash does not follow from its content and the entry before it.")
             self.report.fault(number, text)
         self.previous = claimed
-        for digits in self.receipts.pop(number, ()):
+        if number in self.receipts:
+            self._check_receipts(number, computed)
+
+    def _check_receipts(self, number: int, computed: bytes) -> None:
+        for digits in self.receipts.pop(number):
             if computed.startswith(digits.encode()):
                 self.report.counts["receipts"] += 1
             else:

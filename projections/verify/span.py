@@ -1,9 +1,8 @@
 """Every check on a run of entries that starts just after a checkpoint."""
 
 from collections.abc import Mapping, Sequence
-from itertools import islice
 
-from ledger.batches import BATCH, uncollected
+from ledger.batches import batches, uncollected
 from ledger.corrections.story import Story
 from ledger.dice.seeds import OPEN, SECRET
 from ledger.entry import Entry
@@ -51,7 +50,7 @@ class SpanCheck:
     def run(self, as_of: int) -> None:
         rows = surviving_rows(self.store, self.span.start, self.span.stop - 1, self.report)
         with uncollected():
-            while batch := list(islice(rows, BATCH)):
+            for batch in batches(rows):
                 self._check(batch)
         self.links.finish()
         if not self.report.problems:

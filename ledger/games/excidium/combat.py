@@ -104,6 +104,8 @@ class Attack(Checked):
         expression, margins = parse(damage), {"mdr": 1, "gap": 1}
         if not expression.dice:
             turn.amount("damage", damage, attacker, margins)
-        elif expression.variables or "/" in damage:
-            expression.throw(StandInDice().draw, variables(expression, attacker, margins))
+            return damage
+        values = variables(expression, attacker, margins)
+        if "/" in damage:
+            expression.throw(StandInDice().draw, values)
         return damage
