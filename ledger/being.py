@@ -73,7 +73,10 @@ class Marked(Event, tag="marked"):
 
     def apply(self, world: "World") -> None:
         being = world[self.who]
-        being.marks = {key: value for key, value in (being.marks | self.marks).items() if value}
+        being.marks = being.marks | self.marks
+        for key in self.marks:
+            if not self.marks[key]:
+                del being.marks[key]
 
 
 class Masked(Event, tag="masked"):

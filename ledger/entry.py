@@ -35,8 +35,12 @@ class Outcome(Struct):
 
     def involved(self) -> set[int]:
         """Every character and armour that it names, changes or cites."""
-        involved = {*self.action.named(), *[event.who for event in self.events]}
-        involved.update([int(values.get("who", 0)) for _rule, values in self.steps])
+        involved = set(self.action.named())
+        for event in self.events:
+            involved.add(event.who)
+        for _rule, values in self.steps:
+            if "who" in values:
+                involved.add(int(values["who"]))
         involved.discard(0)
         return involved
 

@@ -48,13 +48,11 @@ def public_fields(action: Action) -> dict[str, Any]:
 
 def public_rolls(outcome: Outcome, edit: Edit) -> list[Roll]:
     """An NPC's open dice and their verdict are public; totals, modifiers and margins are not."""
-    if outcome.action.secret:
-        return []
-    return [
-        roll if _is_players_own(roll, outcome, edit) else _dice_alone(roll)
-        for roll in outcome.rolls
-        if not roll.spare
-    ]
+    rolls = []
+    for roll in () if outcome.action.secret else outcome.rolls:
+        if not roll.spare:
+            rolls.append(roll if _is_players_own(roll, outcome, edit) else _dice_alone(roll))
+    return rolls
 
 
 def _is_players_own(roll: Roll, outcome: Outcome, edit: Edit) -> bool:

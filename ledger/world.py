@@ -1,9 +1,9 @@
 """The state of a campaign at one moment: everything that events fold into."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from operator import attrgetter
-from typing import Any, Self
+from typing import Any
 
 from msgspec import convert
 from msgspec.json import decode, encode
@@ -50,7 +50,7 @@ class World:
         return being
 
     def in_play(self) -> list[Character | Armour]:
-        return [being for _who, being in sorted(self.at_hand.items()) if not being.retired]
+        return [being for who in sorted(self.at_hand) if not (being := self.at_hand[who]).retired]
 
     def put(self, being: Character | Armour) -> None:
         self.remove(being.id)
@@ -73,10 +73,11 @@ class World:
             if being.retired and "retired" not in being.mask:
                 self.shelved[who] = encode(self.at_hand.pop(who)).decode()
 
-    def copy(self) -> Self:
+    def copy(self) -> "World":
         self.shelve()
         at_hand = {who: being.copy() for who, being in self.at_hand.items()}
-        return replace(self, names=self.names.copy(), at_hand=at_hand, shelved=self.shelved.copy())
+        names, shelved = self.names.copy(), self.shelved.copy()
+        return World(self.title, self.game, self.clock, self.settings, names, at_hand, shelved)
 
     def __eq__(self, other: object) -> bool:
         plain = attrgetter("title", "game", "clock", "settings", "names")

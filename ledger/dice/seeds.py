@@ -5,9 +5,13 @@ import random
 import secrets
 from functools import lru_cache
 from hashlib import sha256
+from typing import TYPE_CHECKING
 
 from ledger.dice.roll import Source
 from ledger.dice.terms import faces_of
+
+if TYPE_CHECKING:
+    from _hashlib import HASH
 
 OPEN, SECRET = "open", "secret"
 _DIGESTS = 2**256
@@ -33,15 +37,20 @@ def _fair_range(sides: int) -> tuple[range, int]:
 
 
 @lru_cache(maxsize=8)
-def _keyed(seed: str) -> hmac.HMAC:
-    return hmac.new(seed.encode(), digestmod="sha256")
+def _keyed(seed: str) -> tuple["HASH", "HASH"]:
+    """HMAC's inner and outer hashes, keyed once (RFC 2104, section 4): `hmac` copies slowly."""
+    key = seed.encode()
+    key = (sha256(key).digest() if len(key) > 64 else key).ljust(64, b"\0")
+    return sha256(key.translate(hmac.trans_36)), sha256(key.translate(hmac.trans_5C))
 
 
 def derive_face(seed: str, stream: str, counter: int, sides: int, attempt: int = 0) -> int:
     faces, limit = _fair_range(sides)
-    mac = _keyed(seed).copy()
-    mac.update(f"{stream}:{counter}:{attempt}".encode())
-    number = int.from_bytes(mac.digest())
+    inner, outer = _keyed(seed)
+    inner, outer = inner.copy(), outer.copy()
+    inner.update(f"{stream}:{counter}:{attempt}".encode())
+    outer.update(inner.digest())
+    number = int.from_bytes(outer.digest())
     if number < limit:
         return faces[number % len(faces)]
     return derive_face(seed, stream, counter, sides, attempt + 1)

@@ -72,7 +72,8 @@ def _seals(store: Store, last: int) -> dict[int, Seal]:
     with suppress(Refused):
         while (number := store.indexes.landmark_after(SEAL, number + 1) or last + 1) <= last:
             with suppress(Refused):
-                if isinstance(action := store.journal.entry(number).outcome.action, sessions.Seal):
+                (entry,) = store.journal.entries(number, number)
+                if isinstance(action := entry.outcome.action, sessions.Seal):
                     seals[number] = vars(action)
     return seals
 

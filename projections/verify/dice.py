@@ -24,8 +24,10 @@ def seed_kind(roll: Roll) -> str:
 
 
 def derives_from(seed: str, roll: Roll) -> bool:
-    dice = enumerate(roll.sides, roll.counter)
-    return [derive_face(seed, roll.stream, counter, sides) for counter, sides in dice] == roll.dice
+    faces: list[int] = []
+    for sides in roll.sides:
+        faces.append(derive_face(seed, roll.stream, roll.counter + len(faces), sides))
+    return faces == roll.dice
 
 
 def _is_possible(roll: Roll) -> bool:

@@ -32,6 +32,11 @@ class RecentStory(Story):
             return self.recent[number - self.as_of - 1][0]
         return super().entry(number)
 
+    def world_at(self, place: int) -> World:
+        start, world = self._saved_before(place)  # asked once, so it keeps no bookmark
+        self.fold(world, start + 1, place)
+        return world
+
     def played_at(self, number: int) -> World:
         if not self._holds(number):
             return super().played_at(number)
