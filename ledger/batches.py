@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from itertools import islice
 from typing import TypeVar
 
-BATCH = 250  # entries
+BATCH = 125  # entries
 T = TypeVar("T")
 
 

@@ -26,14 +26,21 @@ class Divergence:
         self.differing: set[int] = set()
         self._partners: set[int] = set()  # the armour or wearer of anyone who has differed
         self._readers: list[bytes] = []
+        self._touched: set[int] = set()
 
     def __bool__(self) -> bool:
+        self._look()
         old, new = self.old, self.new
         return bool(self.differing) or (old.clock, old.settings) != (new.clock, new.settings)
 
-    def look_at(self, events: Iterable[Event]) -> None:
-        """At those whom these events have just befallen, in either world."""
-        for who in {event.who for event in events}:
+    def touch(self, events: Iterable[Event]) -> None:
+        """Those whom these events have befallen, in either world, may have come to differ."""
+        for event in events:
+            self._touched.add(event.who)
+
+    def _look(self) -> None:
+        while self._touched:
+            who = self._touched.pop()
             if who == NOBODY:
                 self._readers = self._readers_of_other_rules()
             elif (was := self.old.get(who)) == (now := self.new.get(who)):
@@ -50,6 +57,7 @@ class Divergence:
         return [kind.encode() for setting in differing for kind in setting.read_by or [""]]
 
     def bears_on(self, details: bytes, events: Sequence[Event]) -> bool:
+        self._look()
         for event in events:
             who = event.who
             if who == NOBODY or who in self.differing or isinstance(event, _READ_EVERY_NAME):

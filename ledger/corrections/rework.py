@@ -33,7 +33,6 @@ class Rework:
         self.rules = game_named(present.game).revision
         self.forcing, self.redoing = plan.correction.force, isinstance(plan.correction, Redo)
         self.subject: Outcome | None = None
-        self.died_out = False  # so that nothing later can differ
         self.revised: dict[int, list[Lines]] = {DECISIVE: [], NOTICEABLE: [], BOOKKEEPING: []}
         self.impossible: list[tuple[Outcome, Refused]] = []
         self.checkpoints: list[tuple[int, bytes]] = []
@@ -42,44 +41,46 @@ class Rework:
     def run(self) -> None:
         story, first = self.story, self.plan.correction.reach
         for checkpoint in story.store.checkpoints.between(first, story.as_of):
-            self._walk(first, checkpoint)
-            if self.died_out:
+            if not self._walk(first, checkpoint):
                 return
             self.checkpoints.append((checkpoint, dump(self.new)))
             first = checkpoint + 1
         self._walk(first, story.as_of)
 
-    def _walk(self, first: int, last: int) -> None:
+    def _walk(self, first: int, last: int) -> bool:
+        """False once the correction has died out, so that nothing later can differ."""
         for batch in batches(self.story.slots(first, last, self.plan.inserting)):
             for was, now in self._changed_in(batch):
                 self.revised[importance(was, now)].append(write_outcome(now))
-            if self.died_out:
-                return
+            if self.subject and not self.divergence and not self.has_ties:
+                return False
+        return True
 
     def _changed_in(self, batch: list[Slot]) -> list[tuple[Outcome, Outcome]]:
+        folds = [[] if slot.undone else events_in(slot.entry, slot.lines[1]) for slot in batch]
+        # One that is read ahead may have ceased to be concerned. It is then decided as it was.
+        ahead = [*map(self._concerned, batch, folds)]
         changed = []
-        for slot in batch:
-            events = [] if slot.undone else events_in(slot.entry, slot.lines[1])
+        for slot, events, outcome in zip(batch, folds, ahead, strict=True):
             if slot.entry == self.plan.subject.entry:
                 self.subject = revised = self._decide_subject()
-            elif self.subject and self._concerns(slot, events):
-                outcome = read_outcome(slot.lines, events)
+            elif outcome := outcome or self._concerned(slot, events):
                 if (revised := self._revise(outcome)) is not outcome:
                     changed.append((outcome, revised))
             else:
                 self.new.fold(events)
                 self.old.fold(events)
                 continue
-            if events or revised.events:
-                self.old.fold(events)
-                self.divergence.look_at(events + revised.events)
-            if not self.divergence and not self.has_ties:
-                self.died_out = True
-                break
+            self.old.fold(events)
+            self.divergence.touch(events + revised.events)
         return changed
 
-    def _concerns(self, slot: Slot, events: list[Event]) -> bool:
-        return self.has_ties if slot.undone else self.divergence.bears_on(slot.lines[0], events)
+    def _concerned(self, slot: Slot, events: list[Event]) -> Outcome | None:
+        """Its outcome, if the correction can bear on it."""
+        if not self.subject:
+            return None
+        bears = self.has_ties if slot.undone else self.divergence.bears_on(slot.lines[0], events)
+        return read_outcome(slot.lines, events) if bears else None
 
     def _decide_subject(self) -> Outcome:
         subject = self.plan.subject
