@@ -13,7 +13,8 @@ class _OtherDice(Exception):
 
 def throw_again(expression: str, values: Mapping[str, int], roll: Roll) -> Roll | None:
     """The same dice under this expression, or None if it asks for others."""
-    if not (thrown := _thrown(expression, tuple(roll.sides), tuple(roll.dice), *values.items())):
+    known = tuple(values.items()) if values else ()
+    if not (thrown := _thrown(expression, tuple(roll.sides), tuple(roll.dice), known)):
         return None
     again = roll.faces_only()
     again.expression, again.total, again.dropped = expression, thrown[0], thrown[1].copy()
@@ -22,7 +23,10 @@ def throw_again(expression: str, values: Mapping[str, int], roll: Roll) -> Roll 
 
 @lru_cache(maxsize=1024)  # most rolls are of one or two dice, and so come again and again
 def _thrown(
-    expression: str, dice: tuple[int, ...], faces: tuple[int, ...], *values: tuple[str, int]
+    expression: str,
+    dice: tuple[int, ...],
+    faces: tuple[int, ...],
+    values: tuple[tuple[str, int], ...],
 ) -> tuple[int, list[int]] | None:
     """The total, and which faces are dropped."""
     recorded = zip(dice, faces, strict=False)

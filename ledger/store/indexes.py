@@ -46,7 +46,7 @@ def rows_for(entry: Entry, previous_session: int) -> Rows:
         rows = {}
         if not action.correctable:
             tags.append(SEAL if isinstance(action, Seal) else f"start:{entry.session}")
-        elif action.kind == Import.kind:
+        elif type(action) is Import:
             tags.append(IMPORT)
         for roll in entry.outcome.rolls:
             if roll.stream.startswith("player:") and roll.stream not in tags:

@@ -66,8 +66,8 @@ class DiceCheck:
         elif not action.correctable and isinstance(action, sessions.Seal):
             reveals = action.seed or isinstance(action, sessions.EndSession)
             self.check_seal(number, vars(action), (OPEN, SECRET) if reveals else ())
-        elif action.kind == ImportedRoll.kind:
-            self.report.counts["mismatched"] += vars(action)["mismatch"]
+        elif type(action) is ImportedRoll:
+            self.report.counts["mismatched"] += action.mismatch
         if rolls:
             self.check_rolls(number, rolls, action.secret)
         counters = self.counters

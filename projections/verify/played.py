@@ -27,7 +27,7 @@ class PlayedCheck:
         published, due = chain.public_of(entry.stored), write_public(entry, edit, subject)
         if published != due and decode(published) != decode(due):
             self.report.fault(number, _("Its public part does not agree with its private part."))
-        if (number == 1) != (entry.outcome.action.kind == Init.kind):
+        if (number == 1) != (type(entry.outcome.action) is Init):
             self.report.fault(number, _("A campaign starts once, at its first entry."))
         if entry.clock != self.world.clock or not 0 <= entry.session - session <= 1:
             text = _("Its clock or its session does not follow from the one before.")
