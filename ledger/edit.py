@@ -29,11 +29,10 @@ class Edit:
     def find(self, who: int) -> Being | None:
         return self.world.at_hand.get(who) or self.world.get(who) or self.before.get(who)
 
-    def revert(self, copy: World | None = None) -> None:
-        """Take it back from its world, or from a copy of that world as it left it."""
-        world = copy or self.world
-        world.clock, world.settings = self.clock, self.settings
+    def revert(self) -> None:
+        self.world.clock, self.world.settings = self.clock, self.settings
         for who, being in self.before.items():
-            world.remove(who)
             if being:
-                world.put(being.copy())
+                self.world.put(being.copy())
+            else:
+                self.world.remove(who)

@@ -30,9 +30,12 @@ class World:
     at_hand: dict[int, Character | Armour] = field(default_factory=dict)
     # Years of retired foes must slow nothing, so they wait as text until they are asked for.
     shelved: dict[int, str] = field(default_factory=dict)
+    # For the same reason, a copy shares `names` and `shelved` until either world changes them.
+    _shared: bool = False
 
     def __getitem__(self, who: int) -> Character | Armour:
         if who not in self.at_hand:
+            self._unshare()
             self.at_hand[who] = read_being(decode(self.shelved.pop(who)))
         return self.at_hand[who]
 
@@ -53,12 +56,16 @@ class World:
         return [being for who in sorted(self.at_hand) if not (being := self.at_hand[who]).retired]
 
     def put(self, being: Character | Armour) -> None:
-        self.remove(being.id)
+        key = name_key(being.name)
+        if self.names.get(key) != being.id or being.id in self.shelved:
+            self.remove(being.id)
+            self._unshare()
+            self.names[key] = being.id
         self.at_hand[being.id] = being
-        self.names[name_key(being.name)] = being.id
 
     def remove(self, who: int) -> None:
         if being := self.get(who):
+            self._unshare()
             del self.at_hand[who]
             if self.names.get(name_key(being.name)) == who:
                 del self.names[name_key(being.name)]
@@ -71,13 +78,20 @@ class World:
         """Put away those whom everyone knows to have retired. It changes no answer."""
         for who, being in list(self.at_hand.items()):
             if being.retired and "retired" not in being.mask:
+                self._unshare()
                 self.shelved[who] = encode(self.at_hand.pop(who)).decode()
 
     def copy(self) -> "World":
         self.shelve()
-        at_hand = {who: being.copy() for who, being in self.at_hand.items()}
-        names, shelved = self.names.copy(), self.shelved.copy()
-        return World(self.title, self.game, self.clock, self.settings, names, at_hand, shelved)
+        twin = World(self.title, self.game, self.clock, self.settings, self.names)
+        twin.at_hand = {who: being.copy() for who, being in self.at_hand.items()}
+        twin.shelved = self.shelved
+        twin._shared = self._shared = True
+        return twin
+
+    def _unshare(self) -> None:
+        if self._shared:
+            self.names, self.shelved, self._shared = self.names.copy(), self.shelved.copy(), False
 
     def __eq__(self, other: object) -> bool:
         plain = attrgetter("title", "game", "clock", "settings", "names")
@@ -90,7 +104,7 @@ class World:
         self.shelve()
         other.shelve()
         everyone = self.at_hand.keys() | other.at_hand
-        if self.shelved != other.shelved:
+        if self.shelved is not other.shelved and self.shelved != other.shelved:
             everyone |= {who for who, _text in self.shelved.items() ^ other.shelved.items()}
         return [who for who in sorted(everyone) if self.get(who) != other.get(who)]
 

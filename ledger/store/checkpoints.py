@@ -20,6 +20,7 @@ PLAYED, CORRECTED = "played", "corrected"
 INTERVAL = 128
 _LARGE_ENTRY = 100_000  # bytes
 _LARGEST_STATE = 2**27  # bytes; half a million characters
+_SAVED = ("title", "game", "clock", "settings", "names", "at_hand", "shelved")
 
 
 class _Saved(World):
@@ -34,7 +35,8 @@ def is_due(entry: Entry, world: World) -> bool:
 
 def dump(world: World) -> bytes:
     world.shelve()
-    return zlib.compress(encode(world), level=1)
+    saved = {name: getattr(world, name) for name in _SAVED}
+    return zlib.compress(encode(saved), level=1)
 
 
 @lru_cache(maxsize=1)  # a shell or a page starts from the same checkpoint again and again

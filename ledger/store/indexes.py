@@ -127,6 +127,11 @@ class Indexes:
         reach: int | None = self.database.value(sql, first, last)
         return reach
 
+    def reaches(self, first: int, last: int) -> set[int]:
+        """The place changed by each correction in a range."""
+        sql = "SELECT reach FROM corrections WHERE entry BETWEEN ? AND ?"
+        return {reach for (reach,) in self.database.query(sql, first, last)}
+
     def corrected_after(self, number: int) -> bool:
         return bool(
             self.database.query("SELECT 1 FROM corrections WHERE entry > ? LIMIT 1", number)

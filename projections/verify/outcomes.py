@@ -1,7 +1,7 @@
 """That each stored outcome is the one that the rules give."""
 
-from collections import deque
 from collections.abc import Sequence
+from contextlib import suppress
 
 from ledger.actions.corrections import CORRECTED, Correction, Redo, Undo
 from ledger.corrections.plan import plan_command, plan_toggle
@@ -11,7 +11,6 @@ from ledger.corrections.targets import aimed
 from ledger.decision import decide
 from ledger.dice.cup import Cup
 from ledger.dice.roll import Roll
-from ledger.edit import Edit
 from ledger.entry import Entry
 from ledger.errors import Refused
 from ledger.games import game_named
@@ -20,32 +19,44 @@ from ledger.store import Store
 from ledger.store.codec import read_outcome
 from ledger.world import World
 from projections.verify.dice import total_follows
-from projections.verify.recent import KEPT, Recent, RecentStory
+from projections.verify.recent import RecentStory
 from projections.verify.report import Report
+
+KEPT = 16  # states
 
 
 class OutcomeCheck:
     """Fed the entries in order, it decides each again in its own world."""
 
-    def __init__(self, report: Report, store: Store, world: World) -> None:
+    def __init__(self, report: Report, store: Store, span: range, world: World) -> None:
         self.report, self.store, self.world = report, store, world
-        self.recent: Recent = deque(maxlen=KEPT)
+        self.passed: dict[int, World] = {}  # where coming corrections will start from
+        self.reaches: set[int] = set()
+        with suppress(Refused):
+            self.reaches = store.indexes.reaches(span.start, span.stop - 1)
 
     def check_entry(self, entry: Entry) -> None:
         stored, world = entry.outcome, self.world
-        edit = None
+        if entry.number in self.reaches:
+            self._keep(entry.number - 1)
         if 0 < stored.rules < game_named(world.game or vars(stored.action)["game"]).revision:
             self.report.counts["other_rules"] += 1
+            world.fold(stored.events)
         elif stored.action.kind in CORRECTED:
-            story = RecentStory(self.store, entry.number - 1, world, self.recent)
+            story = RecentStory(self.store, entry.number - 1, self.passed)
             check_correction(self.report, story, entry, world)
+            world.fold(stored.events)
         else:
-            edit = check_action(self.report, entry, world)
-        self.recent.append((entry, edit or Edit(world, stored.events)))
+            check_action(self.report, entry, world)
+
+    def _keep(self, number: int) -> None:
+        self.passed[number] = self.world.copy()
+        if len(self.passed) > KEPT:
+            del self.passed[min(self.passed)]
 
 
-def check_action(report: Report, entry: Entry, world: World) -> Edit | None:
-    """If the outcome is right, its events are applied to the world, by the edit returned."""
+def check_action(report: Report, entry: Entry, world: World) -> None:
+    """Its events are applied to the world, whether they are right or not."""
     stored = entry.outcome
     try:
         decided, edit = decide(world, stored.action, Cup(stored.rolls), entry.number)
@@ -54,14 +65,14 @@ def check_action(report: Report, entry: Entry, world: World) -> Edit | None:
     else:
         if decided == stored and not entry.revisions:
             report.counts["outcomes"] += 1
-            return edit
+            return
         edit.revert()
         text = _("Its outcome does not follow from the rules.")
     wrong_total = any(not roll.spare and not total_follows(roll) for roll in stored.rolls)
     report.fault(
         entry.number, _("A total does not follow from its faces.") if wrong_total else text
     )
-    return None
+    world.fold(stored.events)
 
 
 def check_correction(report: Report, story: Story, entry: Entry, world: World) -> None:

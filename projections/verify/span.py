@@ -31,7 +31,7 @@ class SpanCheck:
         self.derived = DerivedCheck(store, span, self.report)
         world, session = self._start()
         self.derived.session = session
-        self.outcomes = OutcomeCheck(self.report, store, world.copy())
+        self.outcomes = OutcomeCheck(self.report, store, span, world.copy())
         self.played = PlayedCheck(self.report, world, session, self.derived)
 
     def _start(self) -> tuple[World, int]:
