@@ -2,17 +2,14 @@
 
 import random
 from collections.abc import Iterator, Sequence
-from contextlib import closing
 from functools import partial
-from pathlib import Path
-from typing import NamedTuple
 
 import d20
 
 from bench.campaigns import Campaigns
 from bench.peers import Stock
 from bench.results import LARGE, Result
-from bench.timing import best
+from bench.timing import bests
 from ledger import Campaign
 from ledger.actions import ChangeSettings
 from ledger.dice.notation import parse
@@ -22,6 +19,7 @@ from ledger.store.journal import own_events
 from ledger.world import World
 from projections.verify.campaign import verify
 from projections.verify.links import verify_chain
+from projections.verify.report import Report
 
 # On the first player's sheet, each changes outcomes to the very end: their own, or their foes'.
 _TRAITS = {"saint-seiya": "resistance=90", "excidium": "tir=11"}
@@ -29,38 +27,33 @@ _TRAITS = {"saint-seiya": "resistance=90", "excidium": "tir=11"}
 _HOUSE_RULES = {"saint-seiya": "resistance_per_protection=1", "excidium": "penalties=sum"}
 
 
-class Peers(NamedTuple):
-    replay: float  # seconds for LARGE events
-    tuned: float
-
-
-def measure_peers(folder: Path) -> Peers:
-    with closing(Stock(folder / "stock.db")) as stock:
-        stock.fill(LARGE)
-        return Peers(best(stock.replay), best(stock.tuned_replay))
-
-
-def reading(campaigns: Campaigns, game: str, peers: Peers) -> Iterator[Result]:
+def reading(campaigns: Campaigns, game: str, stock: Stock) -> Iterator[Result]:
     path = campaigns.copy(game, LARGE)
     with Campaign.open(path) as campaign:
         store, last = campaign.store, campaign.last
         rows = store.journal.rows(1, last)
         events = sum(len(events_in(number, own_events(stored))) for number, _kind, stored in rows)
-        fold = best(lambda: store.journal.fold(World(), 1, last))
-        rates = f"{events / fold:,.0f} events/s, {last / fold:,.0f} entries/s"
-        yield Result("Fold, against stock", rates, events / fold * peers.replay / LARGE, at_least=5)
-        yield Result("Fold, against tuned", rates, events / fold * peers.tuned / LARGE, at_least=2)
-        for what, work, target in (
-            ("the chain", lambda: verify_chain(store, 1, last), 4),
-            ("everything", lambda: verify(store, location=str(path)), 1),
-        ):
-            assert not work().problems
-            time = best(work)
-            name = f"Verify {what}, against stock"
-            yield Result(name, f"{time:.2f} s", peers.replay / time, at_least=target)
+        fold, chain, everything, replay, tuned = bests(
+            lambda: store.journal.fold(World(), 1, last),
+            lambda: _holds(verify_chain(store, 1, last)),
+            lambda: _holds(verify(store, location=str(path))),
+            stock.replay,
+            stock.tuned_replay,
+        )
+    rate = events / fold
+    for peer, time, target in (("stock", replay, 5), ("tuned", tuned, 2)):
+        measured = f"{rate:,.0f} events/s, {last / fold:,.0f} entries/s, to {LARGE / time:,.0f}"
+        yield Result(f"Fold, against {peer}", measured, rate * time / LARGE, at_least=target)
+    for what, time, target in (("the chain", chain, 4), ("everything", everything, 1)):
+        measured = f"{time:.2f} s, to {replay:.2f}"
+        yield Result(f"Verify {what}, against stock", measured, replay / time, at_least=target)
 
 
-def correcting(campaigns: Campaigns, game: str, peers: Peers) -> Iterator[Result]:
+def _holds(report: Report) -> None:
+    assert not report.problems
+
+
+def correcting(campaigns: Campaigns, game: str, stock: Stock) -> Iterator[Result]:
     with Campaign.open(campaigns.copy(game, LARGE)) as campaign:
         oldest, trait = campaign.entry(2).outcome.action, _TRAITS[game]
         others = [
@@ -73,9 +66,9 @@ def correcting(campaigns: Campaigns, game: str, peers: Peers) -> Iterator[Result
             ("Insert a house rule before it", campaign.insert, rule),
         ):
             work = partial(correct, 2, action, cascade=True, dry_run=True)
-            changed, time = len(work().entry.revisions) - 1, best(work)
-            measured = f"{time:.2f} s, {changed:,} outcomes"
-            yield Result(f"{name}, time over stock's", measured, time / peers.replay, at_most=1.5)
+            changed, (time, replay) = len(work().entry.revisions) - 1, bests(work, stock.replay)
+            measured = f"{changed:,} outcomes in {time:.2f} s, to {replay:.2f}"
+            yield Result(f"{name}, time over stock's", measured, time / replay, at_most=1.5)
 
 
 def dice(formulas: Sequence[str]) -> Result:
@@ -94,10 +87,10 @@ def dice(formulas: Sequence[str]) -> Result:
         for text in formulas:
             roller.roll(text)
 
-    time = best(ours, 5)
+    time, their_time = bests(ours, theirs, repeat=5)
     return Result(
         "Parse and roll, against d20",
         f"{len(formulas) / time:,.0f} rolls/s",
-        best(theirs, 5) / time,
+        their_time / time,
         at_least=2,
     )

@@ -4,6 +4,7 @@ import argparse
 import csv
 import sys
 import tempfile
+from contextlib import closing
 from itertools import chain
 from pathlib import Path
 
@@ -11,8 +12,8 @@ from environment import compile_packages
 
 from bench import bulk, commands, latency, web
 from bench.campaigns import SESSION, Campaigns
-from bench.peers import IMPORT_FLOOR
-from bench.results import SMALL, Result
+from bench.peers import IMPORT_FLOOR, Stock
+from bench.results import LARGE, SMALL, Result
 from bench.timing import process
 
 GAMES = ("saint-seiya", "excidium")
@@ -34,20 +35,22 @@ def show(result: Result) -> None:
     row(result.work, result.measured, f"{result.ratio:.2f}", target, met)
 
 
+def measure_game(campaigns: Campaigns, game: str, stock: Stock) -> None:
+    table(game, "Work", "Measured", "Ratio", "Target", "Met")
+    for against_stock in (bulk.reading, bulk.correcting):
+        for result in against_stock(campaigns, game, stock):
+            show(result)
+    for measure in (latency.whole_commands, latency.single_actions, latency.interactive):
+        for result in measure(campaigns, game):
+            show(result)
+
+
 def measure_targets(campaigns: Campaigns, options: argparse.Namespace) -> None:
-    peers = bulk.measure_peers(campaigns.scratch)
-    print(
-        f"For 100,000 events: stock replay {peers.replay:.2f} s, tuned replay {peers.tuned:.2f} s."
-    )
     formulas = [each["formula"] for each in csv.DictReader(options.formulas or ())]
-    for game in options.games:
-        table(game, "Work", "Measured", "Ratio", "Target", "Met")
-        for against_stock in (bulk.reading, bulk.correcting):
-            for result in against_stock(campaigns, game, peers):
-                show(result)
-        for measure in (latency.whole_commands, latency.single_actions, latency.interactive):
-            for result in measure(campaigns, game):
-                show(result)
+    with closing(Stock(campaigns.scratch / "stock.db")) as stock:
+        stock.fill(LARGE)
+        for game in options.games:
+            measure_game(campaigns, game, stock)
     table("Any game", "Work", "Measured", "Ratio", "Target", "Met")
     show(bulk.dice(formulas))
     print("\n50 open pages:", web.fan_out(campaigns.copy(options.games[0], SMALL)))

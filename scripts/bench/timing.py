@@ -42,9 +42,11 @@ def seconds(work: Callable[[], object]) -> float:
     return time.perf_counter() - start
 
 
-def best(work: Callable[[], object], repeat: int = 3) -> float:
+def bests(*works: Callable[[], object], repeat: int = 3) -> list[float]:
+    """Taken in turns, so that a slow spell of the machine falls on all alike."""
     gc.collect()
-    return min(seconds(work) for _run in range(repeat))
+    rounds = [[seconds(work) for work in works] for _round in range(repeat)]
+    return [min(times) for times in zip(*rounds, strict=True)]
 
 
 def process(words: Sequence[str], stdin: str = "") -> Cost:
