@@ -74,8 +74,8 @@ class Marked(Event, tag="marked"):
     def apply(self, world: "World") -> None:
         being = world[self.who]
         being.marks = being.marks | self.marks
-        for key in self.marks:
-            if not self.marks[key]:
+        for key, value in self.marks.items():
+            if not value:
                 del being.marks[key]
 
 

@@ -66,6 +66,6 @@ def _is_players_own(roll: Roll, outcome: Outcome, edit: Edit) -> bool:
 
 
 def _dice_alone(roll: Roll) -> Roll:
-    dice = roll.faces_only()
-    dice.by, dice.dropped, dice.success = roll.by, roll.dropped, roll.success
+    dice = roll.counted("", None, roll.dropped)
+    dice.by, dice.success = roll.by, roll.success
     return dice

@@ -141,6 +141,9 @@ class Turn(Struct):
             )
 
     def mark(self, being: Being, **marks: int) -> None:
-        held = being.marks
-        if changed := {key: value for key, value in marks.items() if held.get(key, 0) != value}:
+        changed = {}
+        for key, value in marks.items():
+            if being.marks.get(key, 0) != value:
+                changed[key] = value
+        if changed:
             self.emit(Marked(who=being.id, marks=changed))

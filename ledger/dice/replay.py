@@ -16,9 +16,7 @@ def throw_again(expression: str, values: Mapping[str, int], roll: Roll) -> Roll 
     known = tuple(values.items()) if values else ()
     if not (thrown := _thrown(expression, tuple(roll.sides), tuple(roll.dice), known)):
         return None
-    again = roll.faces_only()
-    again.expression, again.total, again.dropped = expression, thrown[0], thrown[1].copy()
-    return again
+    return roll.counted(expression, thrown[0], thrown[1].copy())
 
 
 @lru_cache(maxsize=1024)  # most rolls are of one or two dice, and so come again and again

@@ -26,15 +26,22 @@ class Roll(Struct, omit_defaults=True, gc=False):
     margin: int | None = None
     success: bool | None = None
 
-    def faces_only(self, *, spare: bool = False) -> "Roll":
-        """The same dice, from the same source, with no judgement on them."""
+    def counted(self, expression: str, total: int | None, dropped: list[int]) -> "Roll":
+        """The same dice, from the same source, under this expression and with no judgement."""
         return Roll(
             self.role,
             self.source,
             self.sides,
             self.dice,
+            expression,
+            total,
+            dropped,
             stream=self.stream,
             counter=self.counter,
             correction=self.correction,
-            spare=spare,
         )
+
+    def faces_only(self, *, spare: bool = False) -> "Roll":
+        twin = self.counted("", None, [])
+        twin.spare = spare
+        return twin

@@ -4,8 +4,8 @@ import multiprocessing
 import os
 import signal
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack, closing, suppress
-from functools import partial
+from contextlib import ExitStack, suppress
+from functools import cache, partial
 from multiprocessing.pool import Pool
 from typing import NamedTuple
 
@@ -121,9 +121,12 @@ def _check(store: Store, job: _Job, span: range) -> _Findings:
     return _Findings(check.report, check.derived.index_rows, check.dice.player_streams)
 
 
+_helpers_store = cache(open_store)  # it only reads, and ends with its process
+
+
 def _check_apart(location: str, language: str, job: _Job, span: range) -> _Findings:
-    with closing(open_store(location)) as store, speaking(language):
-        return _check(store, job, span)
+    with speaking(language):
+        return _check(_helpers_store(location), job, span)
 
 
 def _check_the_end(store: Store, report: Report, job: _Job, index_rows: int) -> None:
