@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
-from ledger.actions.corrections import CORRECTED, Correction, Redo, Undo
+from ledger.actions.corrections import Correction, Redo, Undo
 from ledger.corrections.plan import plan_command, plan_toggle
 from ledger.corrections.result import work_out
 from ledger.corrections.story import Story
@@ -36,43 +36,37 @@ class OutcomeCheck:
             self.reaches = store.indexes.reaches(span.start, span.stop - 1)
 
     def check_entry(self, entry: Entry) -> None:
+        """Its events are applied to the world, whether they are right or not."""
         stored, world = entry.outcome, self.world
         if entry.number in self.reaches:
             self._keep(entry.number - 1)
         if 0 < stored.rules < game_named(world.game or vars(stored.action)["game"]).revision:
             self.report.counts["other_rules"] += 1
-            world.fold(stored.events)
-        elif stored.action.kind in CORRECTED:
+        elif entry.revisions:
             story = RecentStory(self.store, entry.number - 1, self.passed)
             check_correction(self.report, story, entry, world)
-            world.fold(stored.events)
         else:
-            check_action(self.report, entry, world)
+            try:
+                decided, edit = decide(world, stored.action, Cup(stored.rolls), entry.number)
+            except Refused as refusal:
+                self._fault(entry, _("The rules refuse it: {cause}").format(cause=refusal.text))
+            else:
+                if decided == stored:
+                    self.report.counts["outcomes"] += 1
+                    return
+                edit.revert()
+                self._fault(entry, _("Its outcome does not follow from the rules."))
+        world.fold(stored.events)
+
+    def _fault(self, entry: Entry, text: str) -> None:
+        if any(not roll.spare and not total_follows(roll) for roll in entry.outcome.rolls):
+            text = _("A total does not follow from its faces.")
+        self.report.fault(entry.number, text)
 
     def _keep(self, number: int) -> None:
         self.passed[number] = self.world.copy()
         if len(self.passed) > KEPT:
             del self.passed[min(self.passed)]
-
-
-def check_action(report: Report, entry: Entry, world: World) -> None:
-    """Its events are applied to the world, whether they are right or not."""
-    stored = entry.outcome
-    try:
-        decided, edit = decide(world, stored.action, Cup(stored.rolls), entry.number)
-    except Refused as refusal:
-        text = _("The rules refuse it: {cause}").format(cause=refusal.text)
-    else:
-        if decided == stored and not entry.revisions:
-            report.counts["outcomes"] += 1
-            return
-        edit.revert()
-        text = _("Its outcome does not follow from the rules.")
-    wrong_total = any(not roll.spare and not total_follows(roll) for roll in stored.rolls)
-    report.fault(
-        entry.number, _("A total does not follow from its faces.") if wrong_total else text
-    )
-    world.fold(stored.events)
 
 
 def check_correction(report: Report, story: Story, entry: Entry, world: World) -> None:
