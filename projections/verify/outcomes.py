@@ -19,7 +19,7 @@ from ledger.store import Store
 from ledger.store.codec import read_outcome
 from ledger.world import World
 from projections.verify.dice import total_follows
-from projections.verify.recent import RecentStory
+from projections.verify.recent import Passed, RecentStory
 from projections.verify.report import Report
 
 KEPT = 16  # states
@@ -30,7 +30,7 @@ class OutcomeCheck:
 
     def __init__(self, report: Report, store: Store, span: range, world: World) -> None:
         self.report, self.store, self.world = report, store, world
-        self.passed: dict[int, World] = {}  # where coming corrections will start from
+        self.passed: dict[int, Passed] = {}  # where coming corrections start from
         self.reaches: set[int] = set()
         with suppress(Refused):
             self.reaches = store.indexes.reaches(span.start, span.stop - 1)
@@ -39,7 +39,7 @@ class OutcomeCheck:
         """Its events are applied to the world, whether they are right or not."""
         stored, world = entry.outcome, self.world
         if entry.number in self.reaches:
-            self._keep(entry.number - 1)
+            self._keep(entry)
         if 0 < stored.rules < game_named(world.game or vars(stored.action)["game"]).revision:
             self.report.counts["other_rules"] += 1
         elif entry.revisions:
@@ -63,8 +63,8 @@ class OutcomeCheck:
             text = _("A total does not follow from its faces.")
         self.report.fault(entry.number, text)
 
-    def _keep(self, number: int) -> None:
-        self.passed[number] = self.world.copy()
+    def _keep(self, entry: Entry) -> None:
+        self.passed[entry.number] = self.world.copy(), entry
         if len(self.passed) > KEPT:
             del self.passed[min(self.passed)]
 
