@@ -88,6 +88,7 @@ class Action(BaseModel):
         return any(verdicts) if verdicts else None
 
     @classmethod
+    @cache
     def verb(cls) -> str:
         return cls.kind.rpartition(".")[2]
 

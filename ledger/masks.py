@@ -39,7 +39,7 @@ def _replaced(turn: Turn, who: int) -> Mask:
 def update_masks(turn: Turn, named: list[int], secret: bool) -> None:
     """A secret entry masks what it changes. An open one shows that, and whoever it names."""
     for who in (*turn.edit.before, *named):
-        being = turn.world[who]
+        being = turn.world.at_hand[who]
         if secret:
             mask = _replaced(turn, who) | being.mask
         elif being.mask:

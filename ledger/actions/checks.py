@@ -11,7 +11,10 @@ from ledger.turn import Turn
 
 
 def adjustments(bonus: int, malus: int) -> dict[str, int]:
-    return ({"(bonus)": bonus} if bonus else {}) | ({"(malus)": -malus} if malus else {})
+    adjusted = {"(bonus)": bonus} if bonus else {}
+    if malus:
+        adjusted["(malus)"] = -malus
+    return adjusted
 
 
 def wounded(character: Character | None) -> dict[str, int]:

@@ -65,11 +65,11 @@ def wound(turn: Turn, character: Character, amount: int) -> None:
     if not amount:
         return
     turn.emit(CharacterWounded(who=character.id, amount=amount))
-    marks = {"untended": character.marks.get("untended", 0) + amount}
+    untended, heavy = character.marks.get("untended", 0) + amount, character.marks.get("heavy", 0)
     if 2 * amount > character.max_life:
         turn.step(HEAVY, who=character.id, amount=amount, maximum=character.max_life)
-        marks["heavy"] = HEAVY_PENALTY
-    turn.mark(character, treated=0, rest_minutes=0, **marks)
+        heavy = HEAVY_PENALTY
+    turn.mark(character, treated=0, rest_minutes=0, untended=untended, heavy=heavy)
     settle(turn, character)
     if character.condition == "unconscious":
         turn.set_pending(character, "stay-up", True)
@@ -119,7 +119,10 @@ def settle_penalty(turn: Turn, character: Character) -> None:
 
 
 def penalty_of(turn: Turn, character: Character, *marks: str) -> int:
-    penalties = [character.marks[mark] for mark in marks if mark in character.marks]
+    penalties = []
+    for mark in marks:
+        if mark in character.marks:
+            penalties.append(character.marks[mark])
     if len(penalties) < 2:
         return sum(penalties)
     if (COMBINED.key, {}) not in turn.steps:
