@@ -13,7 +13,7 @@ Effect = tuple[str, int | str]  # a field, and either its movement or its new va
 Mask = dict[str, str | bool | int | list[str | int] | None]
 
 
-class Being(Struct, kw_only=True, omit_defaults=True):
+class Being(Struct, kw_only=True, omit_defaults=True, gc=False):
     """Events replace its dictionaries rather than change them, so a shallow copy is a full one."""
 
     id: int

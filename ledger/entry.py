@@ -14,7 +14,7 @@ RECEIPT_DIGITS = 24  # 96 bits
 Lines = tuple[bytes, bytes]  # an outcome as stored: its details, then its events
 
 
-class Outcome(Struct):
+class Outcome(Struct, gc=False):
     """An action as decided. A correction carries new outcomes for earlier entries."""
 
     entry: int
@@ -45,7 +45,7 @@ class Outcome(Struct):
         return involved
 
 
-class Entry(Struct):
+class Entry(Struct, gc=False):
     number: int
     time: str  # UTC, ISO 8601
     session: int

@@ -37,7 +37,7 @@ class CannotAct(Objection):
     pass
 
 
-class Turn(Struct):
+class Turn(Struct, gc=False):
     world: World
     game: "Game"
     cup: Cup

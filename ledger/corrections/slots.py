@@ -13,7 +13,7 @@ from ledger.store.codec import own_lines
 from ledger.store.journal import pages
 
 
-class Slot(Struct):
+class Slot(Struct, gc=False):
     place: int  # the entry's own number; for an insertion, that of the entry it precedes
     entry: int
     undone: bool

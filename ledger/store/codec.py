@@ -22,12 +22,12 @@ from ledger.store.public import read_header
 NOT_JSON = (ValueError, RecursionError)
 
 
-class _PrivateHeader(Struct):
+class _PrivateHeader(Struct, gc=False):
     salt: str
     draws: int
 
 
-class Details(Struct, omit_defaults=True):
+class Details(Struct, omit_defaults=True, gc=False):
     """An outcome but for its events, which have their own line so that a fold reads no more."""
 
     entry: int

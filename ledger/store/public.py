@@ -17,7 +17,7 @@ from ledger.store.database import FORMAT, NewerFormat
 _Gauge = tuple[str, int | None, str]  # a name, its life or Structure, and its condition
 
 
-class Header(Struct):
+class Header(Struct, gc=False):
     format: int
     entry: int
     time: str
@@ -26,7 +26,7 @@ class Header(Struct):
     draws: int
 
 
-class _Roll(Struct, omit_defaults=True):
+class _Roll(Struct, omit_defaults=True, gc=False):
     role: str
     source: str
     sides: list[int]
