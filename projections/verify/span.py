@@ -12,6 +12,7 @@ from ledger.store.checkpoints import PLAYED
 from ledger.store.codec import read_entry
 from ledger.store.journal import Row
 from ledger.world import World
+from projections.verify.corrections import CorrectionCheck
 from projections.verify.derived import DerivedCheck, stale
 from projections.verify.dice import DiceCheck, Seal
 from projections.verify.links import Links, hash_before, surviving_rows
@@ -31,7 +32,8 @@ class SpanCheck:
         self.derived = DerivedCheck(store, span, self.report)
         world, session = self._start()
         self.derived.session = session
-        self.outcomes = OutcomeCheck(self.report, store, span, world.copy())
+        self.corrections = CorrectionCheck(self.report, store, span)
+        self.outcomes = OutcomeCheck(self.report, world.copy(), self.corrections)
         self.played = PlayedCheck(self.report, world, session, self.derived)
 
     def _start(self) -> tuple[World, int]:
@@ -47,11 +49,12 @@ class SpanCheck:
             self.report.fault(first, error.text)
         return World(), 0
 
+    @uncollected()
     def run(self, as_of: int) -> None:
         rows = surviving_rows(self.store, self.span.start, self.span.stop - 1, self.report)
-        with uncollected():
-            for batch in batches(rows):
-                self._check(batch)
+        for batch in batches(rows):
+            self._check(batch)
+        self.corrections.check_waiting()
         self.links.finish()
         if not self.report.problems:
             self.derived.check_corrected(Story(self.store, as_of))
