@@ -1,3 +1,4 @@
+import hmac
 import random
 from collections import Counter
 
@@ -129,6 +130,12 @@ def test_faces_match_the_published_vectors():
     assert [derive_face(seed, "open", counter, 20) for counter in range(5)] == [2, 9, 11, 20, 10]
     assert [derive_face(seed, "secret", counter, 6) for counter in range(5)] == [6, 2, 2, 6, 1]
     assert derive_face(seed, "player:2000:0123456789abcdef", 0, 100) == 3
+
+
+@given(st.text() | st.text("0123456789abcdef", min_size=63, max_size=65), st.integers(min_value=0))
+def test_any_seed_keys_the_standard_hmac(seed, counter):
+    digest = hmac.digest(seed.encode(), b"open:%d:0" % counter, "sha256")
+    assert derive_face(seed, "open", counter, 2**16) == 1 + int.from_bytes(digest[-2:])
 
 
 @pytest.mark.parametrize("sides", [0, 6, 20])

@@ -95,6 +95,14 @@ def test_a_rehashed_correction_is_made_again(evening):
     assert "correction" in problems(evening)[9]
 
 
+@pytest.mark.parametrize("forged", [6, 20, 22, 44])
+def test_a_forged_correction_is_found_among_many(sanctuary, forged):
+    sanctuary.play(*["hit Mû 5", "undo"] * 20)
+    store(sanctuary, rehashed(altered(stored(sanctuary), forged, '"life":900', '"life":800')))
+    found = problems(sanctuary)
+    assert min(found) == forged and "correction" in found[forged]
+
+
 def test_a_rehashed_face_is_not_the_seed_s(evening):
     (roll,) = evening.json("audit 5")["rolls"]
     luckier = [face % 20 + 1 for face in roll["dice"]]

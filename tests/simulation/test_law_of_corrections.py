@@ -4,6 +4,7 @@ import pytest
 from hypothesis import Phase, settings
 from hypothesis.stateful import run_state_machine_as_test
 
+from ledger import batches
 from ledger.store import checkpoints
 from tests.simulation.machine import TALLY, Campaigns
 
@@ -12,8 +13,9 @@ CAMPAIGNS = int(os.environ.get("CAMPAIGNS", "20"))
 
 
 @pytest.fixture(autouse=True)
-def frequent_checkpoints(monkeypatch):
+def frequent_checkpoints_and_batches(monkeypatch):
     monkeypatch.setattr(checkpoints, "INTERVAL", 8)
+    monkeypatch.setattr(batches, "BATCH", 3)
 
 
 def play(campaigns):

@@ -1,5 +1,6 @@
 """A campaign with checkpoints at #128, #256 and #384, of which a correction reaches the second."""
 
+import gc
 import random
 from contextlib import suppress
 
@@ -63,6 +64,15 @@ def test_corrections_far_back_and_across_each_other_are_made_again(campaign):
     campaign.redo(200)
     report = verify(campaign.store)
     assert not report.problems and report.counts["outcomes"] == campaign.last
+
+
+@pytest.mark.parametrize("collecting", [True, False])
+def test_long_work_leaves_the_garbage_collector_as_it_was(campaign, request, collecting):
+    request.addfinalizer(gc.enable)
+    (gc.enable if collecting else gc.disable)()
+    with pytest.raises(Refused, match="impossible"):
+        campaign.undo(2)
+    assert faults(campaign) == [] and gc.isenabled() == collecting
 
 
 def test_a_story_gives_the_same_states_in_any_order_of_asking(campaign):
