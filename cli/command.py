@@ -18,7 +18,8 @@ from ledger.language import _
 
 Parameter = TyperArgument | TyperOption
 TAKE_ANY_TEXT = ("--note", "--reason", "--grep", "--asset")  # even one that looks like an option
-_NEGATIVE = re.compile(r"-(?:[\d(@ ,]|d[\d%f])", re.IGNORECASE)
+_AMOUNT = re.compile(r"[\d(@ ,]|d[\d%f]", re.IGNORECASE)
+_NEGATIVE = re.compile(f"-(?:{_AMOUNT.pattern})", re.IGNORECASE)
 _SUM_GOES_ON = re.compile(r"[\d)%]\n[-+*/]$|\dd\d+\n[-+*/][\d@]| [-+*/]\n[\d(@dD]")
 _SHIELD = "\0"  # hides a minus sign from typer, which would take `-2` for an option
 
@@ -76,8 +77,15 @@ class Command:
         values = {name: _unshielded(value) for name, value in found.items() if value is not None}
         for parameter in self._typer.params:
             if parameter.required and parameter.name not in values:
-                raise self.wrong_usage(_("{what} is missing.").format(what=label(parameter)))
+                missing = self._meant(parameter, values)
+                raise self.wrong_usage(_("{what} is missing.").format(what=label(missing)))
         return values
+
+    def _meant(self, empty: Parameter, values: dict[str, Any]) -> Parameter:
+        """Typer gives the lone word of `hit Ana` to the amount, and leaves the names empty."""
+        last = [each for each in self.parameters if isinstance(each, TyperArgument)][-1:]
+        word = values.get(last[0].name or "") if last and empty.nargs == -1 else None
+        return last[0] if isinstance(word, str) and not _AMOUNT.match(word) else empty
 
     def _in_order(self, words: Sequence[str]) -> Sequence[str]:
         if not self.may_come_last:

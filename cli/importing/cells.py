@@ -9,7 +9,7 @@ from ledger.dice.terms import FATE
 from ledger.language import _
 
 BLANKS = {"", "-", "--", "?", "null", "none", "nan", "n/a", "#n/a", "na", "unknown", "inconnu"}
-_NUMBER = re.compile(r"(?:nat ?)?([+-]?[0-9]{1,13})(?:[.,]0+)?")
+_NUMBER = re.compile(r"(?:nat ?)?([+-]?\d{1,13})(?:[.,]0+)?")
 _THOUSANDS = re.compile(r"(?<=[0-9])[ ,](?=[0-9]{3}\b)")
 _BETWEEN_FACES = re.compile(r"[\s,;|/()\[\]]+")
 _LONE_DIE = re.compile(r"1?d(?:[0-9]+|%|f)", re.IGNORECASE)

@@ -81,6 +81,13 @@ def test_a_yes_no_column_named_after_the_die_picks_its_rows(read, die):
     assert skipped == [(3, "The row is not marked as a d20 roll."), (4, "No face is written down.")]
 
 
+def test_a_session_is_the_same_however_its_number_is_written(read):
+    rows = "".join(f"{each},Jo,1d6,2\n" for each in ("3", "03", "3.0", "\N{FULLWIDTH DIGIT THREE}"))
+    assert [roll.session for roll in read("session,roller,formula,dice\n" + rows).rolls] == [
+        "3"
+    ] * 4
+
+
 def test_columns_name_unusual_headers(read):
     sheet = "Wer,Wurf,Time,Hidden\nUte,5,round 1,x\n"
     (roll,) = read(sheet, {"speaker": "wer", "dice": "Wurf", "time": ""}, "d6").rolls

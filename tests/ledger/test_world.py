@@ -3,12 +3,23 @@ from copy import deepcopy
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ledger.being import Relisted, Removed
+from ledger.being import Masked, Relisted, Removed
 from ledger.character import Character, CharacterEntered, CharacterWounded
 from ledger.edit import Edit
 from ledger.world import World
 
-STEPS = ("add", "wound", "rename", "retire", "remove", "take back", "copy", "shelve")
+STEPS = (
+    "add",
+    "wound",
+    "rename",
+    "retire",
+    "hide",
+    "show",
+    "remove",
+    "take back",
+    "copy",
+    "shelve",
+)
 
 
 def take(world, step, who, name):
@@ -25,6 +36,8 @@ def take(world, step, who, name):
         Relisted(who, name=name).apply(world)
     elif step == "retire":
         Relisted(who, retired=True).apply(world)
+    elif step in ("hide", "show"):
+        Masked(who, {"retired": False} if step == "hide" else {}).apply(world)
     elif step == "remove":
         Removed(who).apply(world)
     elif step == "take back":
