@@ -1,6 +1,6 @@
 """Every command, through every interface that has it."""
 
-import io
+import os
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from functools import partial
@@ -42,38 +42,44 @@ class Interfaces:
         assert not execute(self.desk, split(line))
 
     def on_the_web(self, line: str) -> None:
-        reply = self.client.post("command", json={"line": line}).raise_for_status().json()
+        reply = (
+            self.client.post("command", json={"line": line}, timeout=None).raise_for_status().json()
+        )
         assert not reply["status"], reply
 
     def timed(
-        self, name: str, line: str, call: lines.Call | None, before: str = "", after: str = ""
+        self,
+        name: str,
+        line: str,
+        call: lines.Call | None,
+        before: str = "",
+        after: str = "",
+        repeat: int = REPEAT,
     ) -> Timed:
         def runs(work: Callable[[], T]) -> Iterator[T]:
-            for _run in range(REPEAT):
+            for _run in range(repeat):
                 self.in_the_shell(before or "status")
                 yield work()
                 self.in_the_shell(after or "status")
 
         served = command_named(self.desk, split(line))[0].place == Place.WEB
         works = [partial(self.in_the_shell, line), call, served and partial(self.on_the_web, line)]
-        whole = sorted(runs(partial(command, self.path, line)))[REPEAT // 2]
+        whole = sorted(runs(partial(command, self.path, line)))[repeat // 2]
         others = (median(runs(partial(seconds, work))) if work else None for work in works)
         return Timed(name, whole, *others)
 
 
 def every_command(path: Path, game: str, entries: int) -> Iterator[Timed]:
-    desk = Desk(str(path), Output(io.StringIO()), Output(io.StringIO()), Place.SHELL)
     with (
-        closing(desk),
+        Path(os.devnull).open("w", encoding="utf-8") as nowhere,
+        closing(desk := Desk(str(path), Output(nowhere), Output(nowhere), Place.SHELL)),
         web.serving(path) as links,
         web.gm_client(links) as client,
     ):
         interfaces = Interfaces(path, desk, client)
         yield from _in_mid_game(interfaces, game)
         for line, call in _whole(desk.campaign).items():
-            # Past a small campaign, the interface is lost in the time of the work itself.
-            small = entries <= SMALL
-            yield interfaces.timed(line, line, call) if small else Timed(line, command(path, line))
+            yield interfaces.timed(line, line, call, repeat=REPEAT if entries <= SMALL else 1)
     yield from (Timed(*each) for each in upkeep.as_processes(path, game, entries))
 
 

@@ -70,15 +70,15 @@ def whole_readings(campaign: Campaign) -> dict[str, Call]:
     return {
         "log": lambda: _log(viewer, timeline.Filter()),
         "log --grep ahead": lambda: _log(viewer, timeline.Filter(text="ahead")),
-        "history Aster": lambda: [
-            each.moment.row(viewer) for each in history.history(viewer, story(), who)
-        ],
+        "history Aster": lambda: sum(
+            1 for each in history.history(viewer, story(), who) if each.moment.row(viewer)
+        ),
         "why Aster": lambda: explanation.why_being(viewer, story(), who),
         "stats": lambda: fairness.stats(viewer, story(), span_of(story(), None), None).overall(),
-        "verify": lambda: verify(campaign.store),
+        "verify": lambda: verify(campaign.store, location=campaign.store.database.location),
     }
 
 
 def _log(viewer: Viewer, wanted: timeline.Filter, most: int | None = None) -> object:
     story = viewer.campaign.story()
-    return [*timeline.log(viewer, story, span_of(story, None), wanted, most)]
+    return sum(1 for _row in timeline.log(viewer, story, span_of(story, None), wanted, most))
