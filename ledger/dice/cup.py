@@ -49,8 +49,7 @@ class Cup:
 
     def finish(self) -> list[Roll]:
         """The rolls made, then the spare faces."""
-        if self.given:
-            extra = len(self.given)
+        if extra := len(self.given):
             text = ngettext(
                 "--dice has {n} face too many.", "--dice has {n} faces too many.", extra
             )

@@ -1,6 +1,5 @@
 """Faces that anyone can derive again once the seed is revealed. See docs/verifying.md."""
 
-import hmac
 import random
 import secrets
 from functools import lru_cache
@@ -41,7 +40,8 @@ def _keyed(seed: str) -> tuple["HASH", "HASH"]:
     """HMAC's inner and outer hashes, keyed once (RFC 2104, section 4): `hmac` copies slowly."""
     key = seed.encode()
     key = (sha256(key).digest() if len(key) > 64 else key).ljust(64, b"\0")
-    return sha256(key.translate(hmac.trans_36)), sha256(key.translate(hmac.trans_5C))
+    inner, outer = (sha256(bytes(byte ^ pad for byte in key)) for pad in (0x36, 0x5C))
+    return inner, outer
 
 
 def derive_face(seed: str, stream: str, counter: int, sides: int, attempt: int = 0) -> int:

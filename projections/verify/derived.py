@@ -16,13 +16,14 @@ def stale() -> str:
 
 
 class DerivedCheck:
-    def __init__(self, store: Store, span: range, report: Report) -> None:
-        self.store, self.span, self.report = store, span, report
-        self.session = self.index_rows = 0
+    def __init__(self, store: Store, span: range, report: Report, session: int) -> None:
+        self.store, self.span, self.report, self.session = store, span, report, session
+        self.index_rows = 0
         self.checkpoints: set[int] = set()
-
-    def find_checkpoints(self) -> None:
-        self.checkpoints = set(self.store.checkpoints.between(self.span.start, self.span.stop - 1))
+        try:
+            self.checkpoints.update(store.checkpoints.between(span.start, span.stop - 1))
+        except Refused as error:
+            report.fault(span.start, error.text)
 
     def check_entry(self, entry: Entry) -> None:
         session, self.session = self.session, entry.session

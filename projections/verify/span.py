@@ -29,9 +29,8 @@ class SpanCheck:
         own = [receipt for receipt in receipts if receipt.entry in span]
         self.links = Links(self.report, own, hash_before(store, span.start))
         self.dice = DiceCheck(self.report, seals, span.start)
-        self.derived = DerivedCheck(store, span, self.report)
         world, session = self._start()
-        self.derived.session = session
+        self.derived = DerivedCheck(store, span, self.report, session)
         self.corrections = CorrectionCheck(self.report, store, span)
         self.outcomes = OutcomeCheck(self.report, world.copy(), self.corrections)
         self.played = PlayedCheck(self.report, world, session, self.derived)
@@ -40,7 +39,6 @@ class SpanCheck:
         """The state and the session taken on trust, which the span before this one checks."""
         first = self.span.start
         try:
-            self.derived.find_checkpoints()
             if first > 1:
                 before = self.store.journal.entry(first - 1)
                 self.dice.counters = {OPEN: before.draws, SECRET: before.secret_draws}
