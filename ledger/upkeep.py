@@ -1,14 +1,16 @@
 """Copying entries, and making the derived data again from them."""
 
-from collections.abc import Iterable
-from contextlib import suppress
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from itertools import islice
+from pathlib import Path
 
 from ledger.corrections.story import Story
 from ledger.entry import Entry
 from ledger.importing import Progress
 from ledger.scribe import derive
-from ledger.store import Store
+from ledger.store import Store, new_store
 from ledger.store.checkpoints import CORRECTED, dump
 from ledger.store.codec import NOT_JSON, read_entry, unreadable
 from ledger.store.database import Damaged
@@ -32,15 +34,27 @@ def rebuild(store: Store, progress: Progress | None = None, *, strict: bool = Tr
     with store.database.transaction():
         last, world, session = store.journal.last(), World(), 0
         store.reset_derived()
-        for number, _kind, stored in store.journal.rows(1, last):
+        for number, kind, stored in store.journal.rows(1, last):
             with suppress(*passed_over):
-                session = _derive(store, read_entry(number, stored), world, session)
+                entry = read_entry(number, stored)
+                if kind != entry.outcome.action.kind:
+                    store.journal.relabel(entry)
+                session = _derive(store, entry, world, session)
             if progress:
                 progress(number, last)
         with suppress(*passed_over):
             for number, corrected in Story(store, last).reached_checkpoints(1, last):
                 store.checkpoints.save(CORRECTED, [(number, dump(corrected))])
     return last
+
+
+@contextmanager
+def scratch_copy(rows: Iterable[Row]) -> Iterator[Store]:
+    """These entries, with derived data that owes nothing to any other."""
+    with tempfile.TemporaryDirectory() as folder, new_store(Path(folder, "copy")) as store:
+        append_all(store, rows)
+        rebuild(store, strict=False)
+        yield store
 
 
 def _derive(store: Store, entry: Entry, world: World, previous_session: int) -> int:

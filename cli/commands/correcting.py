@@ -74,9 +74,9 @@ def _rewrite(verb: str, summary: str, example: str) -> Command:
         dry_run: DryRun = False,
         all: All = False,
     ) -> None:
+        number = entry_number(entry)
         action, dice, preview = request_from(*action_named(desk, words))
         method = desk.campaign.amend if verb == "amend" else desk.campaign.insert
-        number = entry_number(entry)
         options = _Options(reason, cascade, force, dry_run or preview, all)
         _correct(
             desk, partial(method, number, action, dice), options, [verb], [str(number), *words]

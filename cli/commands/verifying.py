@@ -55,6 +55,8 @@ def _lines(report: Report) -> Iterator[Line]:
             "The record fails: {n} problem.", "The record fails: {n} problems.", len(problems)
         )
         yield [Styled(text.format(n=len(problems)), "alarm")]
+        if problems[-1].entry != (first := problems[0].entry):
+            yield [_("The later ones may only follow from #{entry}.").format(entry=first)]
     else:
         text = ngettext(
             "The record holds: {n} entry.", "The record holds: {n} entries, in one chain.", entries

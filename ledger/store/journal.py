@@ -60,6 +60,13 @@ class Journal(Application[str]):
     def append_rows(self, rows: Sequence[Row]) -> None:
         self.recorder.insert_events([StoredEvent(STREAM, *row) for row in rows])
 
+    def relabel(self, entry: Entry) -> None:
+        """The kind beside an entry is derived from it, and outside its hash."""
+        self.database.query(
+            "UPDATE stored_events SET topic = ? WHERE originator_id = ? AND originator_version = ?",
+            *(entry.outcome.action.kind, STREAM, entry.number),
+        )
+
     def last(self) -> int:
         return int(self.database.value(f"SELECT max(originator_version) {_ENTRIES}") or 0)
 

@@ -16,9 +16,10 @@ from ledger.importing import Progress
 from ledger.language import _, current_language, speaking
 from ledger.store import Store, open_store
 from ledger.store.indexes import SEAL
+from ledger.upkeep import scratch_copy
 from projections.verify.derived import stale
 from projections.verify.dice import DiceCheck, Seal
-from projections.verify.links import Links
+from projections.verify.links import Links, verify_chain
 from projections.verify.report import Receipt, Report
 from projections.verify.span import SpanCheck
 
@@ -46,7 +47,10 @@ def verify(
     *,
     location: str | None = None,
 ) -> Report:
-    """Given the store's `location`, a long campaign is shared out among several processes."""
+    """`location` is given for a campaign as it was found, rather than a copy just made.
+
+    A long one is then shared out among processes, and its faults are put to a second test.
+    """
     last = store.journal.last()
     report, job = Report(entries=last), _Job(last, _seals(store, last), receipts)
     dice, index_rows = DiceCheck(report, job.seals), 0
@@ -62,6 +66,22 @@ def verify(
         report.fault(1, _("It is missing."))
     elif not report.problems:
         _check_the_end(store, report, job, index_rows)
+    elif location and any(each.text != stale() for each in report.problems):
+        with suppress(Refused, OSError):
+            return _on_fresh_data(store, report, receipts, progress)
+    return report
+
+
+def _on_fresh_data(
+    store: Store, found: Report, receipts: Sequence[Receipt], progress: Progress | None
+) -> Report:
+    """A damaged index can make a sound entry look forged, and nobody must be accused of that."""
+    if verify_chain(store, 1, found.entries, receipts).problems:
+        return found
+    with scratch_copy(store.journal.rows(1, found.entries)) as copy:
+        report = verify(copy, receipts, progress)
+    if vanished := set(found.problems) - set(report.problems):
+        report.fault(min(vanished).entry, stale())
     return report
 
 

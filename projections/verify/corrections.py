@@ -20,8 +20,8 @@ from projections.verify.recent import Passed, RecentStory
 from projections.verify.report import MALFORMED, Report
 
 # Corrections are checked faster in a row, but each holds two states until then.
-TOGETHER = 8
-KEPT = TOGETHER + 4
+TOGETHER = 6
+KEPT = TOGETHER + 3
 
 
 class CorrectionCheck:

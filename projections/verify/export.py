@@ -1,6 +1,5 @@
 """Verifying an export: a whole one like a campaign, a players' one by its public parts."""
 
-import tempfile
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -13,9 +12,8 @@ from ledger.dice.roll import Roll
 from ledger.dice.seeds import OPEN
 from ledger.importing import Progress
 from ledger.language import _
-from ledger.store import new_store
 from ledger.store.public import read_header
-from ledger.upkeep import append_all, rebuild
+from ledger.upkeep import scratch_copy
 from projections.jsonl import Export
 from projections.verify.campaign import verify
 from projections.verify.derived import stale
@@ -31,9 +29,7 @@ def verify_export(
     if export.heading.players or export.heading.first > 1:
         report = _verify_public_parts(export, receipts)
     else:
-        with tempfile.TemporaryDirectory() as folder, new_store(Path(folder, "copy")) as store:
-            append_all(store, export.rows())
-            rebuild(store, strict=False)
+        with scratch_copy(export.rows()) as store:
             report = verify(store, receipts, progress)
         report.problems = [each for each in report.problems if each.text != stale()]
     export.report_faults(report)

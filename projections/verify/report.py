@@ -21,7 +21,7 @@ UNCHECKED = {
     "physical": N_("faces typed in by hand"),
     "imported": N_("imported faces"),
     "mismatched": N_("imported totals that do not follow from their faces"),
-    "withheld": N_("entries whose private part is withheld"),
+    "withheld": N_("entries read by their public part alone"),
     "other_rules": N_("outcomes decided by an earlier revision of the rules"),
 }
 # A forged entry can fail in any of these ways; each is a finding, not a crash.

@@ -21,6 +21,7 @@ from ledger.errors import Refused
         ("hit Aethys", "AMOUNT is missing"),
         ("heal d6+2", "NAME is missing"),
         ("hit", "NAME is missing"),
+        ("amend hit Aethys 4", "“hit” is not"),
         ("hit Aethys 10 --fnal", "Did you mean --final?"),
         ("hit Aethys 10 --by", "lacks its value"),
         ("hti Aethys 10", "Did you mean hit"),

@@ -76,6 +76,11 @@ def test_every_altered_entry_is_reported(evening):
     assert "hash" in found[2] and "hash" in found[12] and "total" in found[12]
 
 
+def test_a_reader_of_many_problems_is_sent_to_the_first(evening):
+    store(evening, altered(stored(evening), 2, "9000", "9001"))
+    assert "may only follow from #2" in evening.attempt("verify").out
+
+
 def test_a_dropped_or_reordered_entry_is_reported(evening):
     rows = stored(evening)
     store(evening, [*rows[:6], None, *rows[7:]])
@@ -95,7 +100,7 @@ def test_a_rehashed_correction_is_made_again(evening):
     assert "correction" in problems(evening)[9]
 
 
-@pytest.mark.parametrize("forged", [6, 20, 22, 44])
+@pytest.mark.parametrize("forged", [6, 16, 18, 44])
 def test_a_forged_correction_is_found_among_many(sanctuary, forged):
     sanctuary.play(*["hit Mû 5", "undo"] * 20)
     store(sanctuary, rehashed(altered(stored(sanctuary), forged, '"life":900', '"life":800')))

@@ -1,3 +1,4 @@
+import json
 import re
 
 import pytest
@@ -29,6 +30,22 @@ def test_lost_derived_data_is_refused_until_it_is_rebuilt(either_played, loss):
         assert verdict.status == 1 and "The record fails" in verdict.out
     table.play("rebuild", "verify")
     assert table.json("log") == log
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        "UPDATE landmarks SET entry = 2 WHERE tag = 'seal' AND entry = 1",
+        "INSERT INTO revisions SELECT 4, 9, 1, NULL, details, events FROM revisions LIMIT 1",
+        "UPDATE stored_events SET topic = 'undo' WHERE originator_version = 4",
+    ],
+    ids=["seal", "revision", "kind"],
+)
+def test_damaged_derived_data_accuses_no_entry(either_played, damage):
+    tamper(either_played, damage)
+    (problem,) = json.loads(either_played.attempt("verify --json").out)["problems"]
+    assert "rebuild" in problem["text"]
+    either_played.play("rebuild", "verify")
 
 
 def test_no_command_answers_from_lost_derived_data(played):
