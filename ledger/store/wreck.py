@@ -1,8 +1,11 @@
 """A damaged SQLite file, of which to read whatever can still be read. It is never written."""
 
 import mmap
-from collections.abc import Iterator
+from array import array
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import cached_property
 from itertools import count
 from pathlib import Path
 from typing import cast
@@ -29,7 +32,6 @@ class Wreck:
                 b"" if empty else mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
             )
         self.database = SQLite(path, str(path), read_only=True)
-        self._cells: dict[int, list[int]] | None = None
         self._may_query, self._reads = False, count(1)
         with suppress(Damaged, NotACampaign):
             self.database.query("PRAGMA writable_schema = ON")  # also lets a truncated file open
@@ -53,13 +55,18 @@ class Wreck:
         with suppress(StoreError):
             for kind, stored in self.database.query(_SELECT, number) if self._may_query else ():
                 yield number, str(kind), stored or b""
-        if self._cells is None:
-            self._cells = {}
-            for cell in pages.cells(self.file):
-                if (row := self._entry_in(cell)) and row[0] >= number:
-                    self._cells.setdefault(row[0], []).append(cell)
-        cells = self._cells.get(number, ())
-        yield from filter(None, map(self._entry_in, cells))
+        places, size = self._places, len(self.file)
+        first, end = bisect_left(places, number * size), bisect_left(places, (number + 1) * size)
+        yield from filter(None, (self._entry_in(place % size) for place in places[first:end]))
+
+    @cached_property
+    def _places(self) -> Sequence[int]:
+        """Each entry's number and cell as one integer, so that a million take little room."""
+        size = len(self.file)
+        rows = ((self._entry_in(cell), cell) for cell in pages.cells(self.file))
+        most = size // len(chain.GENESIS)  # a higher number is itself damage
+        places = sorted(row[0] * size + cell for row, cell in rows if row and row[0] <= most)
+        return array("Q", places)
 
     def _entry_in(self, cell: int) -> Row | None:
         if next(self._reads) % _READS_KEPT == 0:
