@@ -14,8 +14,8 @@ BATCH = 125  # entries
 T = TypeVar("T")
 
 
-def batches(items: Iterator[T]) -> Iterator[list[T]]:
-    while batch := list(islice(items, BATCH)):
+def batches(items: Iterator[T], size: int | None = None) -> Iterator[list[T]]:
+    while batch := list(islice(items, size or BATCH)):
         yield batch
 
 

@@ -27,7 +27,7 @@ class Edit:
         event.apply(self.world)
 
     def find(self, who: int) -> Being | None:
-        return self.world.at_hand.get(who) or self.world.get(who) or self.before.get(who)
+        return self.world.get(who) or self.before.get(who)
 
     def revert(self) -> None:
         self.world.clock, self.world.settings = self.clock, self.settings

@@ -3,9 +3,9 @@
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from itertools import islice
 from pathlib import Path
 
+from ledger.batches import batches
 from ledger.corrections.story import Story
 from ledger.entry import Entry
 from ledger.importing import Progress
@@ -20,8 +20,7 @@ from ledger.world import World
 
 def append_all(store: Store, rows: Iterable[Row]) -> None:
     """Copy stored entries as they are, so that every receipt still holds."""
-    rows = iter(rows)
-    while page := list(islice(rows, PAGE)):
+    for page in batches(iter(rows), PAGE):
         store.journal.append_rows(page)
 
 

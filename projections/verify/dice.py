@@ -100,25 +100,24 @@ class DiceCheck:
 
     def check_rolls(self, number: int, rolls: Iterable[Roll], secret: bool) -> None:
         """The rolls whose faces this entry brought."""
-        kind = SECRET if secret else OPEN
         own: dict[str, int] = {}
         for roll in rolls:
-            if roll.source == "ledger" and roll.stream == kind:
-                standing = self._check_drawn(number, roll, self.seeds[kind], self.counters)
+            if roll.source == "ledger" and roll.stream == (SECRET if secret else OPEN):
+                standing = self._check_drawn(number, roll, self.counters)
             elif roll.source == "ledger" and roll.stream.startswith("player:") and not secret:
                 self.player_streams += [] if roll.stream in own else [(roll.stream, number)]
-                standing = self._check_drawn(number, roll, self.seeds[kind], own)
+                standing = self._check_drawn(number, roll, own)
             elif (standing := roll.source) not in ("physical", "imported"):
                 self.report.fault(number, _("Its dice come from no known source."))
             if standing != DERIVED and not _is_possible(roll):
                 self.report.fault(number, _("One of its faces is impossible."))
             self.report.counts[standing] += len(roll.dice)
 
-    def _check_drawn(self, number: int, roll: Roll, seed: Any, counters: dict[str, int]) -> str:
+    def _check_drawn(self, number: int, roll: Roll, counters: dict[str, int]) -> str:
         """Returns the count of the report that its faces belong to."""
         self.check_counter(number, roll.stream, roll.counter, counters)
         counters[roll.stream] = roll.counter + len(roll.dice)
-        if not seed:
+        if not (seed := self.seeds[seed_kind(roll)]):
             return self.why_unchecked
         if derives_from(seed, roll):
             return DERIVED
