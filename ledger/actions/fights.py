@@ -9,6 +9,7 @@ from ledger.actions.effects import count_round, deal_damage, end_turn, stop_coun
 from ledger.actions.life import distinct
 from ledger.errors import Refused
 from ledger.i18n import N_, _
+from ledger.model.armour import Armour
 from ledger.model.character import Character
 from ledger.model.entity import NOBODY, Entity, Relisted
 from ledger.model.fight import Fight, Seat
@@ -99,11 +100,14 @@ def leave_fight(context: Context, who: int) -> None:
         context.emit(Unseated(NOBODY, who))
 
 
-def leave_play(context: Context, entity: Entity) -> None:
-    """What follows from a retirement. No round is counted for the retired."""
-    leave_fight(context, entity.id)
-    if isinstance(entity, Character):
-        stop_counting(context, [(entity.id, each) for each in entity.effects.values()])
+def set_retired(context: Context, entity: Character | Armour, *, retired: bool) -> None:
+    """Take someone out of play, or bring them back. No round is counted for the retired."""
+    context.emit(Relisted(who=entity.id, retired=retired))
+    context.game.retirement_changed(context, entity)
+    if retired:
+        leave_fight(context, entity.id)
+        if isinstance(entity, Character):
+            stop_counting(context, [(entity.id, each) for each in entity.effects.values()])
 
 
 class _Seating(Action):
@@ -246,5 +250,4 @@ class EndFight(Action):
                 refill(context, character, lambda when: when == "fight")
                 fallen = character.npc and not CONDITIONS[character.condition].can_act
                 if self.retire and fallen and fight.seat_of(character.id):
-                    context.emit(Relisted(who=character.id, retired=True))
-                    context.game.retirement_changed(context, character)
+                    set_retired(context, character, retired=True)

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Callable
-from typing import Annotated, Any, Self
+from typing import Annotated, Self
 
 from pydantic import Field
 
-from ledger.actions.fights import leave_play
+from ledger.actions.fights import set_retired
 from ledger.actions.sheets import edit_sheet, free_name
 from ledger.errors import Refused
 from ledger.i18n import N_, _
@@ -63,15 +63,13 @@ class Ruling(Action):
         if not self.fields and entity.pending:
             context.emit(PendingChanged(who=entity.id, pending=()))
         fields = self.known_fields(context, entity)
-        for key, read in (("name", str), ("retired", parsing.truth), ("npc", parsing.truth)):
-            if key in fields:
-                value: Any = read(fields.pop(key))
-                value = free_name(context, value, entity.id) if isinstance(value, str) else value
-                context.emit(Relisted(who=entity.id, **{key: value}))
-                if key == "retired":
-                    context.game.retirement_changed(context, entity)
-                if key == "retired" and value:
-                    leave_play(context, entity)
+        if "name" in fields:
+            name = free_name(context, fields.pop("name"), entity.id)
+            context.emit(Relisted(who=entity.id, name=name))
+        if "retired" in fields:
+            set_retired(context, entity, retired=parsing.truth(fields.pop("retired")))
+        if "npc" in fields:
+            context.emit(Relisted(who=entity.id, npc=parsing.truth(fields.pop("npc"))))
         if isinstance(entity, Character):
             self.rule_on_character(context, entity, fields)
         context.game.overrule(context, entity, fields)

@@ -8,7 +8,7 @@ from msgspec.json import decode
 from msgspec.structs import replace
 from pydantic import Field
 
-from ledger.actions.fights import leave_play
+from ledger.actions.fights import set_retired
 from ledger.actions.life import distinct
 from ledger.errors import Refused
 from ledger.i18n import N_, _
@@ -303,6 +303,4 @@ class Retire(Action):
     def decide(self, context: Context) -> None:
         for entity in distinct(context, self.names):
             context.step(RETIRED, who=entity.id)
-            context.emit(Relisted(who=entity.id, retired=True))
-            context.game.retirement_changed(context, entity)
-            leave_play(context, entity)
+            set_retired(context, entity, retired=True)

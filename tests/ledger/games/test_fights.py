@@ -338,3 +338,13 @@ def test_the_odds_of_a_turn_name_no_campaign(brawl):
 
 def test_bad_dice_in_an_option_are_not_taken_for_a_missing_word(brawl):
     assert "missing" not in brawl.refuses("effect Ana poison --damage much")
+
+
+@pytest.mark.parametrize(
+    "leaving", ["retire Orc1", "fight end --retire", "ruling Orc1 gone retired=true"]
+)
+def test_every_way_to_retire_turns_rounds_into_time_once(brawl, leaving):
+    brawl.play("setting round_seconds=6", "effect Orc1 slow --for 3r", "hit Orc1 10", leaving)
+    orc = brawl.sheet("Orc1")
+    assert orc["retired"] and "Orc1" not in str(brawl.json("status")["fight"])
+    assert [(each["rounds"], each["seconds"]) for each in orc["effects"]] == [(None, 18)]
