@@ -6,7 +6,7 @@ world, and `dc:N` for each save that they owe, the oldest with the lowest N.
 
 from ledger.i18n import N_
 from ledger.model.character import Character, Effect
-from ledger.rules.citations import rule
+from ledger.rules.citations import Rule, rule
 from ledger.rules.context import Context
 from ledger.rules.terms import define_pending, define_terms
 
@@ -41,7 +41,9 @@ BROKEN = rule(
 OUT_OF_PLAY = rule(
     "5e.concentration-out-of-play",
     N_("{label} ends for {who:name}"),
-    default=N_("An effect that needs concentration ends on whoever leaves play."),
+    default=N_(
+        "An effect that needs concentration ends when its bearer or its caster leaves play."
+    ),
 )
 NOT_DUE = rule(
     "5e.concentration-not-due",
@@ -81,18 +83,19 @@ def drop_saves(context: Context, caster: Character) -> None:
     context.set_pending(caster, CONCENTRATION, False)
 
 
-def end(context: Context, caster: Character) -> None:
+def end(context: Context, caster: Character, cited: Rule = BROKEN) -> None:
     for bearer in map(context.character, _numbered(caster, "holds:")):
         for effect in bearer.effects.values():
             if effect.by == caster.id and CONCENTRATION in effect.tags:
-                context.end_effect(bearer.id, effect, BROKEN)
+                context.end_effect(bearer.id, effect, cited)
 
 
-def leave_play(context: Context, bearer: Character) -> None:
-    """No time passes for the retired, so their effects would hold a caster for ever."""
-    for effect in bearer.effects.values():
+def leave_play(context: Context, leaver: Character) -> None:
+    """Nothing happens to the retired, so what they bear or hold could last for ever."""
+    for effect in leaver.effects.values():
         if CONCENTRATION in effect.tags:
-            context.end_effect(bearer.id, effect, OUT_OF_PLAY)
+            context.end_effect(leaver.id, effect, OUT_OF_PLAY)
+    end(context, leaver, OUT_OF_PLAY)
 
 
 def shake(context: Context, caster: Character, damage: int) -> None:

@@ -321,6 +321,23 @@ def test_concentration_ends_on_a_target_who_leaves_play(ford, leaving):
     assert not ford.sheet("Ana")["concentrating"]
 
 
+@pytest.mark.parametrize("leaving", ["retire Imp", "ruling Imp gone retired=true"])
+def test_concentration_ends_for_everyone_when_the_caster_leaves_play(ford, leaving):
+    ford.play("effect party hexed --by Imp --concentration", "effect Ana cursed --by Imp")
+    ford.play("hit Imp 1")
+    assert "hexed ends for Bob" in ford.says(leaving)
+    assert (effects(ford, "Ana"), effects(ford, "Bob")) == (["cursed"], [])
+    ford.play("ruling Imp back retired=false")
+    assert not ford.sheet("Imp")["concentrating"] and not ford.json("status")["pending"]
+
+
+def test_a_caster_who_leaves_play_gives_away_no_secret_effect(ford):
+    ford.play("effect Ana doomed --by Bob --concentration --secret", "retire Bob")
+    assert effects(ford, "Ana") == []
+    for kind in ("html", "jsonl", "md"):
+        assert "doomed" not in ford.play(f"export --players --format {kind}")
+
+
 def test_a_misspelt_condition_is_pointed_out(ford):
     assert "Did you mean poisoned?" in ford.says("effect Imp poisonned")
     assert "Did you mean" not in ford.says("effect Imp poisoned") + ford.says("effect Imp hexed")
