@@ -19,13 +19,22 @@ from ledger.rules.citations import rule
 from ledger.rules.context import Context
 from ledger.rules.decision import perform
 from ledger.rules.game import is_dead
-from ledger.rules.lookup import UnknownName, UnknownTrait, identify, key_among, lacking
+from ledger.rules.lookup import (
+    Ref,
+    UnknownName,
+    UnknownTrait,
+    identify,
+    key_among,
+    lacking,
+    meant_by,
+)
 from ledger.rules.pools import pool_key, read_cost
 from ledger.rules.schema import build, fields_of, read_fields
 
 MAX_MACROS = 100
 VERBS = ("attack", "hit", "heal", "effect", "check", "save", "roll")
 _ON_THE_ACTOR = ("heal", "effect")  # when they are used with no target
+_HARMFUL = ("attack", "hit")
 _THE_ENTRYS_OWN = ("note", "secret", "force")
 
 SAVED = rule("macro-saved", N_("{name:name} has a macro: {label}"), headline=True)
@@ -148,9 +157,18 @@ class UseMacro(Action):
     def among(self, members: list[Character | Armour]) -> list[Character | Armour]:
         return [each for each in members if isinstance(each, Character) and not is_dead(each)]
 
+    def user(self, context: Context) -> Ref | None:
+        return self.by or (context.table.fight or Fight()).turn
+
+    def aggressors(self, context: Context) -> list[int]:
+        return [
+            user.id
+            for user in map(context.character, meant_by(self.user(context), context.world))
+            if (key := key_among(self.label, user.macros)) and user.macros[key].words[0] in _HARMFUL
+        ]
+
     def decide(self, context: Context) -> None:
-        actor = self.by or (context.table.fight or Fight()).turn
-        if actor is None:
+        if (actor := self.user(context)) is None:
             raise Refused(_("It is nobody's turn."), _("Add --by NAME."))
         owner = context.character(actor)
         if not (key := key_among(self.label, owner.macros)):
