@@ -41,10 +41,23 @@ def pool_key(character: Character, name: str) -> str:
 def pay(context: Context, character: Character, name: str, amount: int) -> None:
     pool = character.pools[key := pool_key(character, name)]
     if amount > pool.value:
-        text = _("{name} has {left} {pool} left, and needs {amount}.")
-        raise PoolRunDry(text, name=character.name, left=pool.value, pool=pool.name, amount=amount)
+        paid = _paid_so_far(context, character, key)  # which the refusal gives back
+        text = (
+            _("{name} has {left} {pool} left, and needs at least {amount} in all.")
+            if paid
+            else _("{name} has {left} {pool} left, and needs {amount}.")
+        )
+        raise PoolRunDry(
+            text, name=character.name, left=pool.value + paid, pool=pool.name, amount=amount + paid
+        )
     context.step(PAID)
     context.emit(PoolMoved(character.id, key, -amount))
+
+
+def _paid_so_far(context: Context, character: Character, key: str) -> int:
+    """What the earlier parts of this entry have taken from a pool."""
+    moves = (each for each in context.events if isinstance(each, PoolMoved))
+    return -sum(each.amount for each in moves if (each.who, each.key) == (character.id, key))
 
 
 def refill(context: Context, character: Character, is_due: Callable[[str | int], bool]) -> None:

@@ -357,3 +357,16 @@ def test_nobody_attacks_themself_through_a_broad_group(excidium):
 
 def test_a_hit_on_everyone_spares_the_armour_of_whoever_deals_it(sanctuary):
     assert {each["name"] for each in sanctuary.json("hit * 800 --by Aethys")["changes"]} == {"Mû"}
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "use gun Doc Kilo --by Ana",
+        "attack Ana * --skill tir --damage 1 --spend shots=2",
+        "use gun Doc --by Ana --spend shots=2",
+    ],
+)
+def test_a_pool_that_runs_out_half_way_is_reported_as_it_stands(excidium, line):
+    excidium.play("pool Ana shots 3", "macro Ana gun attack --skill tir --damage 1 --spend shots=2")
+    assert "Ana has 3 shots left, and needs at least 4 in all" in excidium.refuses(line)
