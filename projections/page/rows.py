@@ -4,7 +4,6 @@ from ledger.actions.corrections import Redo, Undo
 from ledger.actions.imports import Import, ImportedRoll
 from ledger.dice.expression import die_name
 from ledger.dice.roll import Roll
-from ledger.i18n import _
 from projections.page import Shown
 from projections.rows import Row
 from projections.text import rolls
@@ -51,14 +50,13 @@ def _doers(row: Row) -> str:
 
 
 def _roll_shown(roll: Roll, roller: str | None) -> Shown:
-    target = _("under {target}") if roll.under else _("{target} or more")
     return {
         "label": ", ".join(filter(None, (rolls.role_name(roll.role), roller))),
         "expression": roll.expression or " ".join(map(die_name, dict.fromkeys(roll.sides))),
         "dice": roll.dice,
         "dropped": roll.dropped,
         "total": roll.total,
-        "target": "" if roll.target is None else target.format(target=roll.target),
+        "target": rolls.target_in_words(roll),
         "success": roll.success,
         "verdict": rolls.verdict(roll),
         "source": rolls.provenance(roll),

@@ -48,7 +48,9 @@ def _clause(roll: Roll, roller: str | None) -> str:
     if roll.target is None:
         return _("{roll} {verdict} with {total}").format_map(values)
     is_under = roll.total < roll.target
-    if roll.under:
+    if rolls.is_at_most(roll):
+        comparison = _("{total} is at most {target}") if is_under else _("{total} is over {target}")
+    elif roll.under:
         comparison = (
             _("{total} is under {target}") if is_under else _("{total} is not under {target}")
         )
@@ -56,7 +58,7 @@ def _clause(roll: Roll, roller: str | None) -> str:
         comparison = (
             _("{total} is short of {target}") if is_under else _("{total} reaches {target}")
         )
-    target = _itemised(roll.target, [rolls.modifiers(roll)] if roll.under else [])
+    target = _itemised(rolls.target(roll) or 0, [rolls.modifiers(roll)] if roll.under else [])
     agrees = (is_under == roll.under) == roll.success  # a game may let a face overrule the total
     text = _("{roll} {verdict} because {fact}") if agrees else _("{roll} {verdict} although {fact}")
     return text.format(**values, fact=comparison.format(total=values["total"], target=target))

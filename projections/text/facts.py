@@ -29,7 +29,6 @@ def _of_roll(roll: Roll, roller: str | None, chance: float | None) -> Facts:
     if roll.stream:
         source += " · " + _("draw {number}").format(number=roll.counter)
     dropped = f" · {_('dropped faces are in round brackets')}" if roll.dropped else ""
-    target = _("under {target}") if roll.under else _("{target} or more")
     odds = (
         _("{chance} to succeed") if roll.target is not None else _("{chance} to roll this or more")
     )
@@ -40,7 +39,7 @@ def _of_roll(roll: Roll, roller: str | None, chance: float | None) -> Facts:
         _("source"): source,
         _("modifiers"): rolls.modifiers(roll),
         _("total"): "" if roll.total is None else str(roll.total),
-        _("target"): "" if roll.target is None else target.format(target=roll.target),
+        _("target"): rolls.target_in_words(roll),
         _("margin"): "" if roll.margin is None else str(roll.margin),
         _("result"): "" if roll.success is None else _("success") if roll.success else _("failure"),
         _("odds"): "" if chance is None else odds.format(chance=percent(chance)),

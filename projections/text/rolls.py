@@ -52,6 +52,26 @@ def verdict(roll: Roll) -> str:
     return "" if roll.success is None else term("success" if roll.success else "failure")
 
 
+def is_at_most(roll: Roll) -> bool:
+    """Whether a total that equals the score succeeds. Its target is then stored as one more."""
+    return roll.under and roll.margin == (roll.target or 0) - 1 - (roll.total or 0)
+
+
+def target(roll: Roll) -> int | None:
+    """As the table would say it."""
+    return (roll.target or 0) - 1 if is_at_most(roll) else roll.target
+
+
+def target_in_words(roll: Roll, *, in_a_line: bool = False) -> str:
+    if roll.target is None:
+        return ""
+    if roll.under:
+        text = _("at most {target}") if is_at_most(roll) else _("under {target}")
+    else:
+        text = _("against {target}") if in_a_line else _("{target} or more")
+    return text.format(target=target(roll))
+
+
 def describe(roll: Roll, *, itemised: bool = True) -> str:
     """Such as `1d10+17 [9] = 26 against 20 (intelligence 8, forge 9): success, margin 6`."""
     parts = [roll.expression or " ".join(map(die_name, dict.fromkeys(roll.sides)))]
@@ -60,9 +80,8 @@ def describe(roll: Roll, *, itemised: bool = True) -> str:
     if roll.total is not None and roll.dice != [roll.total] and str(roll.total) != roll.expression:
         parts.append(f"= {roll.total}")
     if roll.target is not None:
-        against = _("under {target}") if roll.under else _("against {target}")
-        parts.append(against.format(target=roll.target))
-    if itemised and roll.modifiers and list(roll.modifiers.values()) != [roll.target]:
+        parts.append(target_in_words(roll, in_a_line=True))
+    if itemised and roll.modifiers and list(roll.modifiers.values()) != [target(roll)]:
         parts.append(f"({modifiers(roll)})")
     text = " ".join(parts)
     return _("{what}: {result}").format(what=text, result=end) if (end := verdict(roll)) else text

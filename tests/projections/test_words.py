@@ -144,3 +144,14 @@ def test_a_correction_says_what_is_no_longer_pending(table):
 def test_a_correction_says_which_penalty_is_no_longer_lifted(excidium):
     excidium.play("hit Ana 14", "heal Ana 1")
     assert "#6: it lifts no penalty from Ana" in excidium.says("amend 5 amount=3")
+
+
+def test_a_check_that_may_equal_its_trait_reads_in_terms_of_that_trait(table):
+    table.play("init B --game basic", "add character Ana --life 9 luck=3")
+    table.play("setting check_rule=under")
+    assert "[3] at most 3: success" in table.says("check Ana luck --dice 3")
+    assert "[4] au plus 3 : échec" in table.says("check Ana luck --dice 4 --lang fr")
+    assert "succeeds because 3 is at most 3 (luck 3)" in table.says("audit 4")
+    case = table.says("audit 5")
+    assert "fails because 4 is over 3" in case and "target at most 3" in case
+    assert "at most 3" in table.play("export --format html")
