@@ -1,7 +1,9 @@
 """What a sheet holds in every game: effects, pools, macros and notes."""
 
+from collections.abc import Callable
 from operator import attrgetter
 
+from ledger.actions.macros import named_words
 from ledger.i18n import _
 from ledger.model.armour import Armour
 from ledger.model.character import Character, Effect
@@ -11,7 +13,9 @@ from ledger.rules.terms import own_term, rounds_in_words, shown, term
 from projections.text.formatting import duration
 
 
-def common_fields(entity: Character | Armour, clock_seconds: int) -> Sheet:
+def common_fields(
+    entity: Character | Armour, clock_seconds: int, name_of: Callable[[int], str]
+) -> Sheet:
     if isinstance(entity, Armour):
         return {"notes": [*entity.notes]}
     effects = sorted(entity.effects.values(), key=attrgetter("rank"))
@@ -22,7 +26,7 @@ def common_fields(entity: Character | Armour, clock_seconds: int) -> Sheet:
             each.name: {"value": each.value, "max": each.maximum} for each in entity.pools.values()
         },
         "macros": [
-            {"name": each.name, "command": " ".join(map(as_typed, each.words))}
+            {"name": each.name, "command": " ".join(map(as_typed, named_words(each, name_of)))}
             for each in entity.macros.values()
         ],
         "notes": [*entity.notes],

@@ -50,8 +50,9 @@ class Viewer(NamedTuple):
         return not (self.players and entity.npc)
 
     def sheet(self, entity: Character | Armour, cast: ChangeSet) -> Sheet:
-        sheet = self.campaign.game.sheet(entity, partial(name_in, cast))
-        sheet |= common_fields(entity, cast.world.table.clock_seconds)
+        name_of = partial(name_in, cast)
+        sheet = self.campaign.game.sheet(entity, name_of)
+        sheet |= common_fields(entity, cast.world.table.clock_seconds, name_of)
         if isinstance(entity, Character):
             sheet["traits_now"] = self._changed_traits(entity, cast)
         return self._readable(entity, sheet)

@@ -20,7 +20,7 @@ from ledger.rules.citations import rule
 from ledger.rules.context import Context
 from ledger.rules.decision import reached, refuse_retired
 from ledger.rules.game import is_dead
-from ledger.rules.lookup import Ref, stored_identity
+from ledger.rules.lookup import Ref, as_stored, stored_identity
 from ledger.rules.pools import refill
 from ledger.rules.settings import INITIATIVE, ROUND_SECONDS
 from ledger.rules.terms import CONDITIONS
@@ -122,7 +122,7 @@ class _Seating(Action):
         seats = {}  # someone named again keeps their place, with the later initiative
         for name, equals, initiative in (each.partition("=") for each in self.seats):
             found = find(stored_identity(name), Character)
-            seats[found] = f"{'#' * isinstance(found, int)}{found}{equals}{initiative}"
+            seats[found] = f"{as_stored(found)}{equals}{initiative}"
         return self.model_copy(update={"seats": [*seats.values()]})
 
     def seat(self, context: Context) -> None:

@@ -1,8 +1,8 @@
 """Macros: an action saved on a sheet, without its actor and its targets."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import takewhile
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 from pydantic import Field
 
@@ -12,6 +12,7 @@ from ledger.errors import Objection, Refused
 from ledger.i18n import N_, _
 from ledger.model.armour import Armour
 from ledger.model.character import Character, Macro, MacroSaved
+from ledger.model.entity import Entity
 from ledger.model.fight import Fight
 from ledger.names import name_key, trait_key
 from ledger.rules.action import Action, CharacterRef, Entities, Label, MaybeCharacter, Syntax, Text
@@ -23,10 +24,12 @@ from ledger.rules.lookup import (
     Ref,
     UnknownName,
     UnknownTrait,
+    as_stored,
     identify,
     key_among,
     lacking,
     meant_by,
+    stored_identity,
 )
 from ledger.rules.pools import pool_key, read_cost
 from ledger.rules.schema import build, fields_of, read_fields
@@ -35,6 +38,7 @@ MAX_MACROS = 100
 VERBS = ("attack", "hit", "heal", "effect", "check", "save", "roll")
 _ON_THE_ACTOR = ("heal", "effect")  # when they are used with no target
 _HARMFUL = ("attack", "hit")
+NAMING_OPTIONS = ("--vs", "--until-start", "--until-end")
 _THE_ENTRYS_OWN = ("note", "secret", "force")
 
 SAVED = rule("macro-saved", N_("{name:name} has a macro: {label}"), headline=True)
@@ -81,6 +85,30 @@ def _loose(model: type[Action], more: Sequence[str]) -> set[str]:
     return {name for name in model.arguments if fields_of(model)[name].option not in named}
 
 
+def _identified(words: Sequence[str], find: Callable[[Ref, type[Entity]], Ref]) -> list[str]:
+    """The words of a macro, with what `find` gives for each name or identity in its options."""
+
+    def found(text: str) -> str:
+        return as_stored(find(stored_identity(text), Character))
+
+    def replaced(previous: str, word: str) -> str:
+        option, _equals, text = word.partition("=")
+        if option in NAMING_OPTIONS and text:
+            return f"{option}={found(text)}"
+        return found(word) if previous in NAMING_OPTIONS else word
+
+    return [*map(replaced, ["", *words], words)]
+
+
+def named_words(macro: Macro, name_of: Callable[[int], str]) -> tuple[str, ...]:
+    """Its words as they would be typed."""
+
+    def name(who: Ref, _kind: object) -> str:
+        return name_of(who) if isinstance(who, int) else who
+
+    return tuple(_identified(macro.words, name))
+
+
 def _aimed(
     model: type[Action], values: dict[str, Any], actor: int, targets: list[int]
 ) -> list[Action]:
@@ -104,6 +132,10 @@ class SaveMacro(Action):
     name: CharacterRef
     label: MacroLabel
     command: Annotated[_Words, Field(min_length=1), Syntax(N_("ACTION"), rest=True)]
+
+    def identified(self, find: Callable[[Ref, type[Entity]], Ref]) -> Self:
+        command = _identified(self.command, find)
+        return super().identified(find).model_copy(update={"command": command})
 
     def decide(self, context: Context) -> None:
         owner, key = context.character(self.name), trait_key(checked_label(self.label))
@@ -154,6 +186,10 @@ class UseMacro(Action):
     )
     options: Annotated[_Words, Syntax(N_("OPTION"), rest=True)] = Field(default=[])
 
+    def identified(self, find: Callable[[Ref, type[Entity]], Ref]) -> Self:
+        options = _identified(self.options, find)
+        return super().identified(find).model_copy(update={"options": options})
+
     def among(self, members: list[Character | Armour]) -> list[Character | Armour]:
         return [each for each in members if isinstance(each, Character) and not is_dead(each)]
 
@@ -195,9 +231,10 @@ class UseMacro(Action):
         return targets
 
     def resolved(self, context: Context, action: Action) -> Action:
-        """A name among a macro's options is read when it is used."""
-        return action.identified(
-            lambda name, kind: (
-                name if isinstance(name, int) else identify(name, kind, context.world)
-            )
-        )
+        """A macro that came from another campaign holds names, which are read when it is used."""
+
+        def find(name: Ref, kind: type[Entity]) -> Ref:
+            who = stored_identity(name) if isinstance(name, str) else name
+            return who if isinstance(who, int) else identify(who, kind, context.world)
+
+        return action.identified(find)

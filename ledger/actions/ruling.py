@@ -18,7 +18,7 @@ from ledger.rules import parsing
 from ledger.rules.action import Action, AnyRef, Assignments, Syntax, Text
 from ledger.rules.citations import rule
 from ledger.rules.context import Context
-from ledger.rules.lookup import Ref, stored_identity
+from ledger.rules.lookup import Ref, as_stored, stored_identity
 
 RULED = rule(
     "ruled",
@@ -44,7 +44,7 @@ class Ruling(Action):
         for index, (key, text) in enumerate(map(parsing.assignment, fields)):
             if trait_key(key) == "wearer" and text:
                 found = find(stored_identity(text), Character)
-                fields[index] = f"wearer=#{found}" if isinstance(found, int) else f"wearer={found}"
+                fields[index] = f"wearer={as_stored(found)}"
         return super().identified(find).model_copy(update={"fields": fields})
 
     def is_backstage(self) -> bool:

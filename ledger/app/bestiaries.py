@@ -6,7 +6,9 @@ from functools import lru_cache
 from pathlib import Path
 
 from msgspec.json import encode
+from msgspec.structs import replace
 
+from ledger.actions.macros import named_words
 from ledger.actions.sheets import AddCharacter
 from ledger.errors import Refused, StoreError
 from ledger.files import text_of
@@ -16,11 +18,13 @@ from ledger.locations import without_passwords
 from ledger.model.armour import Armour
 from ledger.model.character import Character
 from ledger.model.entity import NOBODY
+from ledger.model.world import World
 from ledger.names import as_typed, closest, name_key
 from ledger.rules.action import Action
 from ledger.rules.game import Game, Template
 from ledger.rules.lookup import UnknownName, identify, listed
 from ledger.store import open_store
+from ledger.visibility.masks import UNKNOWN
 
 MAX_BESTIARY = 32 * 2**20  # bytes
 
@@ -58,7 +62,19 @@ def _in_campaign(game: Game, location: str, name: str) -> Template:
     if not isinstance(model := world[identify(name, Character, world)], Character):
         raise Refused(_("{name} is an armour, and this needs a character."), name=model.name)
     armour = world.get(model.armour or NOBODY)
-    return Template(model, armour if isinstance(armour, Armour) else None)
+    return Template(_with_names(model, world), armour if isinstance(armour, Armour) else None)
+
+
+def _with_names(model: Character, world: World) -> Character:
+    """In another campaign, an identity in a macro would be someone else's."""
+
+    def name_of(who: int) -> str:
+        return entity.name if (entity := world.get(who)) else UNKNOWN
+
+    macros = {
+        key: replace(each, words=named_words(each, name_of)) for key, each in model.macros.items()
+    }
+    return replace(model, macros=macros)
 
 
 def _in_file(game: Game, path: str, name: str) -> Template:

@@ -149,3 +149,8 @@ def lacking(
 def stored_identity(text: str) -> Ref:
     """Within a text field, an identity is stored as `#2000`."""
     return int(text[1:]) if re.fullmatch(r"#[0-9]{1,15}", text) else text
+
+
+def as_stored(name: Ref) -> str:
+    """What `stored_identity` reads."""
+    return f"#{name}" if isinstance(name, int) else name

@@ -9,6 +9,11 @@ import pytest
 from cli.invocation import Invocation
 from cli.parsing.completion import completions
 from cli.terminal.output import Output
+from ledger.actions.macros import NAMING_OPTIONS, VERBS
+from ledger.games import GAMES, game_named
+from ledger.rules.schema import fields_of
+from projections.status import status
+from projections.viewer import Viewer
 from tests.table import Table
 
 
@@ -70,6 +75,7 @@ def test_a_crowd_gets_a_line_each_under_a_short_headline(brawl):
         ("macro Ana axe hit 1d8 --spend ki", "no pool “ki”"),
         ("macro Ana axe hit 1d8 --sharp", "--sharp is not an option"),
         ("macro Ana axe hit", "AMOUNT is missing"),
+        ("macro Ana shove check 2 --vs Nobody", "Nobody here is called"),
         ("use Arc Orc1", "It is nobody's turn"),
         ("use Arc --by Ana", "needs a target"),
         ("effect Ana x --for 2r --until-end Bob", "Give one of"),
@@ -99,6 +105,7 @@ def test_limits(brawl):
         "macro party kick effect prone --for 1r --malus 2",
         "effect Ana Orc* 'on fire' --damage 1d4 --until-end Bob",
         "fight join Orc2=17 party",
+        "macro Ana taunt effect vexed --until-end Bob",
         "pool Bob ki 4 --refill 1h",
         "spend Ana Flèches 2",
         "heal party full",
@@ -370,3 +377,46 @@ def test_a_hit_on_everyone_spares_the_armour_of_whoever_deals_it(sanctuary):
 def test_a_pool_that_runs_out_half_way_is_reported_as_it_stands(excidium, line):
     excidium.play("pool Ana shots 3", "macro Ana gun attack --skill tir --damage 1 --spend shots=2")
     assert "Ana has 3 shots left, and needs at least 4 in all" in excidium.refuses(line)
+
+
+@pytest.mark.parametrize("option", ["--vs Bob", "--vs=bo"])
+def test_a_macro_follows_whom_it_names_through_a_rename(brawl, option):
+    brawl.play(f"macro Ana shove check 2 {option}", "rename Bob Rob", "rename Orc1 Bob")
+    assert "Ana against Rob" in brawl.says("use shove --by Ana")
+    assert brawl.sheet("Ana")["macros"][1]["command"] == f"check 2 {option[:5]}Rob"
+    brawl.play("amend 8 macro Ana shove check 2 --vs Orc2", "verify")
+    assert "Ana against Orc2" in brawl.says("why 11")
+
+
+def test_an_option_of_a_use_follows_a_name_that_is_amended(brawl):
+    brawl.play("macro Ana shove check 2", "use shove --by Ana --vs Bob", "amend 3 name=Rob")
+    assert "Ana against Rob" in brawl.says("amend 9 note=again")
+
+
+def test_a_macro_shows_players_no_name_that_they_do_not_know(brawl):
+    brawl.play("add character Ghost --npc --life 9 --secret", "rename Bob Traitor --secret")
+    brawl.play("macro Ana shove check 2 --vs Ghost", "macro Ana trip check 2 --vs Traitor")
+    with brawl.open() as campaign:
+        seen = str(status(Viewer(campaign, players=True)).as_json())
+    seen += brawl.play("export --players --format html") + brawl.play("export --players")
+    assert "--vs Bob" in seen and "Ghost" not in seen and "Traitor" not in seen
+
+
+def test_a_macro_from_a_bestiary_names_nobody_by_its_identity_there(brawl, tmp_path):
+    bestiary = Table(tmp_path / "bestiary.db")
+    bestiary.play("init B --game basic", "add character Imp --npc --life 9")
+    bestiary.play("macro Imp hex effect hexed --until-end Imp")
+    brawl.play(["add", "character", "Imp", "--like", "Imp", "--from", bestiary.location])
+    brawl.play("fight join Imp")
+    assert "the end of Imp's next turn" in brawl.says("use hex Bob --by Imp")
+
+
+def test_every_option_of_a_macro_that_names_someone_is_known():
+    verbs = [game_named(game).verbs for game in GAMES]
+    models = [each[verb] for each in verbs for verb in VERBS if verb in each]
+    assert {*NAMING_OPTIONS} == {
+        field.option
+        for model in models
+        for field in fields_of(model).values()
+        if field.refers_to and field.name not in (model.actor, model.aim)
+    }
