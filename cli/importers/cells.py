@@ -17,7 +17,7 @@ from cli.importers.rolls import (
     whole,
 )
 from ledger.app.imports import LoggedRoll
-from ledger.dice.expression import FATE
+from ledger.dice.expression import FATE, face_meant
 from ledger.i18n import _
 
 _BLANKS = {"", "-", "--", "?", "null", "none", "nan", "n/a", "#n/a", "na", "unknown", "inconnu"}
@@ -83,8 +83,13 @@ def read_dice(
     else:
         dice, doubt = _before_bonus(written.strip(), mentions[0].sides)
         remarks += [(doubt, cell)] if doubt else []
+    is_bare_zero = dice == [0] and _LONE_DIE.fullmatch(formula or die)
+    if 0 in dice:
+        dice = [*map(face_meant, dice, _dice_behind(formula, dice, die)[0])]
     sides, dropped = _dice_behind(formula, dice, die)
     value = read_total(total, formula, dice)
+    if is_bare_zero and value == 0:  # the total repeats the face as it was written
+        value = dice[0]
     if total and value is None:
         remarks.append((_(UNSURE_TOTAL), total))
     faces = [Face(sides[n], face, n in dropped) for n, face in enumerate(dice)]

@@ -47,6 +47,11 @@ def faces_of(sides: int) -> range:
     return range(-1, 2) if sides == FATE else range(1, sides + 1)
 
 
+def face_meant(written: int, sides: int) -> int:
+    """A real d10 shows 0 for 10, and percentile dice show 00 for 100."""
+    return sides if written == 0 and sides in (10, 100) else written
+
+
 def die_name(sides: int) -> str:
     return "dF" if sides == FATE else f"d{sides}"
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from typing import Protocol
 
-from ledger.dice.expression import Expression, die_name, faces_of
+from ledger.dice.expression import Expression, die_name, face_meant, faces_of
 from ledger.dice.roll import Face, Origin, Roll, Source
 from ledger.errors import Refused, quoted
 from ledger.i18n import _, ngettext
@@ -139,9 +139,7 @@ class FaceSource:
                 _("Give one face for each die, in rolling order."),
                 die=die_name(sides),
             )
-        value, possible = self.given.pop(0), faces_of(sides)
-        if value == 0 and sides in (10, 100):
-            value = sides
+        value, possible = face_meant(self.given.pop(0), sides), faces_of(sides)
         if value not in possible:
             raise Refused(
                 _("A {die} cannot show {face}."),

@@ -296,3 +296,28 @@ def test_a_sheet_whose_rows_have_moved_is_pointed_out(bring, table):
     table.play(f"undo {first['entry']}")
     assert bring(sheet.replace("44", "4"))["imported"] == 0
     assert table.json("stats")["dice"][0]["rolls"] == 4
+
+
+@pytest.mark.parametrize(
+    ("row", "faces", "dropped", "total"),
+    [
+        ("1d100;00;", [100], [], None),
+        ("d%;00;00", [100], [], 100),
+        ("1d10+3;0;13", [10], [], 13),
+        ("1d10+3;0 + 3;13", [10], [], 13),
+        ("2d10kh1;4 0;10", [4, 10], [0], 10),
+        ("1d10!;0 3;13", [10, 3], [], 13),
+        ("1dF;0;0", [0], [], 0),
+    ],
+)
+def test_a_zero_is_the_highest_face_of_a_d10_or_a_d100(read, row, faces, dropped, total):
+    (roll,) = read(f"formula;dice;total\n{row}").rolls
+    assert (roll.dice, roll.dropped, roll.total, roll.mismatch) == (faces, dropped, total, False)
+
+
+def test_a_zero_that_is_now_read_changes_no_key_of_the_rows_below(read):
+    sheet = "who,result\nAna,7\n{}Ana,42\n"
+    log = read(sheet.format("Ana,00\n"), die="d100")
+    assert [(roll.dice, roll.total) for roll in log.rolls] == [([7], 7), ([100], 100), ([42], 42)]
+    assert keys(read(sheet.format(""), die="d100")) < keys(log)
+    assert len(read(sheet.format("Ana,0\n"), die="d20").skipped) == 2
