@@ -1,5 +1,6 @@
 """The GM's forms: one for each action, made from its field schema, and what sending one does."""
 
+import re
 from collections.abc import Mapping
 from io import StringIO
 from typing import Any, Literal
@@ -11,6 +12,7 @@ from cli.commands.record import reply
 from cli.invocation import Invocation
 from cli.parsing.words import quoted, split
 from cli.terminal.output import Output
+from cli.web.words import page_words
 from ledger import Campaign
 from ledger.actions import COMMON, macros
 from ledger.actions.corrections import Amend
@@ -35,6 +37,8 @@ Typed = str | list[str] | bool  # a field's value, as it would be typed
 _EXAMPLES = {"AMOUNT": "2d6+3", "EXPRESSION": "2d6+3", "DURATION": "8h", "ROUNDS|DURATION": "3r"}
 _CONTROLS = {"NAME[=N]": "seats", "ACTION": "action", "TRAIT+=N": "changes"}
 _ON_SHEETS = {"TRAIT": "traits", "POOL": "pools", "MACRO": "macros", "EFFECT": "effects"}
+_OPTION = re.compile(r"(?<![\w“-])(?<!«\s)--[a-z][a-z-]*")  # unless it quotes what was typed
+_AFTER_A_CLAUSE = re.compile(r"\s*[.,;:].*")
 _LABELS = {
     "targets": N_("Targets"),
     "names": N_("Who"),
@@ -112,6 +116,8 @@ def _in_order(model: type[Action]) -> list[FieldSchema]:
 
 def _field_shown(game: Game, field: FieldSchema) -> Shown:
     metavar = field.syntax.metavar
+    suggestions = _suggestions(game, metavar)
+    keys = [] if metavar == "KEY=VALUE" else suggestions  # a house rule has no other name
     return {
         "name": field.name,
         "label": _label(field),
@@ -121,7 +127,8 @@ def _field_shown(game: Game, field: FieldSchema) -> Shown:
         "argument": field.is_argument,
         "general": field.name in Action.model_fields,
         "among": field.refers_to and field.refers_to.__name__.lower(),
-        "suggestions": _suggestions(game, metavar),
+        "suggestions": suggestions,
+        "words": [(key, word) for key in keys if (word := game.word_for(key)) != key],
         "onSheets": next((key for word, key in _ON_SHEETS.items() if metavar.startswith(word)), ""),
         "example": _EXAMPLES.get(metavar, ""),
     }
@@ -201,7 +208,7 @@ def submit(call: Invocation, form: FilledForm) -> Shown:
     except StoreError:
         raise
     except Refused as refusal:
-        return {"refusal": _refusal_shown(refusal)}
+        return {"refusal": _refusal_shown(refusal, _labels(campaign.game, form))}
     if isinstance(recorded.entry.outcome.action, Commitment):
         reply(call, recorded, row)  # it has the lines to paste in the group's chat
     if campaign.backup_is_due:
@@ -267,12 +274,31 @@ def _words(game: Game, saved: SavedAction) -> list[str]:
     return words
 
 
-def _refusal_shown(refusal: Refused) -> Shown:
+def _labels(game: Game, form: FilledForm | SavedAction) -> dict[str, str]:
+    """By option, the label of the form's field that stands for it."""
+    fields = _fields(model).values() if (model := game.verbs.get(form.verb)) else ()
+    labels = {each.option: _label(each) for each in fields} | {"--dice": page_words()["realDice"]}
+    for saved in form.values.values():
+        labels |= _labels(game, saved) if isinstance(saved, SavedAction) else {}
+    return labels
+
+
+def _with_labels(text: str, labels: Mapping[str, str]) -> str:
+    def labelled(option: re.Match[str]) -> str:
+        if not (label := labels.get(option[0])):
+            return option[0]
+        return _("“{label}”").format(label=_AFTER_A_CLAUSE.sub("", label))
+
+    return _OPTION.sub(labelled, text)
+
+
+def _refusal_shown(refusal: Refused, labels: Mapping[str, str]) -> Shown:
     """The page has controls for what a hint would tell a terminal to type."""
+    text = _with_labels(refusal.text, labels)
     later = refusal if isinstance(refusal, LaterEntriesImpossible) else None
     is_typing = "--" in refusal.hint or "campaign " in refusal.hint
     return {
-        "text": refusal.text if is_typing else f"{refusal.text} {refusal.hint}".strip(),
+        "text": text if is_typing else f"{text} {refusal.hint}".strip(),
         "details": refusal.details[:MOST_PREVIEWED],
         "cascade": bool(later),
         "forceLater": bool(later and later.can_be_forced),

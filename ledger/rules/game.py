@@ -224,6 +224,10 @@ class Game:
         """The words that its rules know for a kind of field, such as `EFFECT`, to offer them."""
         return ()
 
+    def word_for(self, key: str) -> str:
+        """What a form calls a trait, a field or a choice."""
+        return term(key)
+
     def milestones(self, entity: Character | Armour) -> list[Milestone]:
         return [] if is_whole(entity) else [Milestone("recovered", is_whole, "rest")]
 

@@ -130,6 +130,8 @@ define_terms(
         "notes": N_("notes"),
         "round": N_("round"),
         "turn": N_("turn"),
+        "fight": N_("fight"),
+        "all": N_("all"),
         # Rolls: roles, modifiers and sources
         "roll": N_("roll"),
         "check": N_("check"),

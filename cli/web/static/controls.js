@@ -5,9 +5,12 @@ import { chip, fill, h, say, set, textBox } from "./dom.js";
 const MOST_OFFERED = 7; // rows; the other keys are suggested as one types
 let suggestionLists = 0;
 
-function suggesting(words) {
+/** What the page calls a key, if that is not the key itself. */
+const wordFor = (field, key) => new Map(field.words).get(key);
+
+function suggesting(field, keys) {
   suggestionLists += 1;
-  return set(h("datalist", words.map((word) => new Option(word))), { id: `suggestions-${suggestionLists}` });
+  return set(h("datalist", keys.map((key) => new Option(wordFor(field, key) ?? key, key))), { id: `suggestions-${suggestionLists}` });
 }
 
 const labelled = (field, ...controls) => h(`label.field.${field.required ? "required" : ""}`, h("span", field.label), controls);
@@ -20,7 +23,7 @@ export function tickBox(label, checked = false) {
 }
 
 function menuControl(field, choices, value) {
-  const menu = h("select", ["", ...choices].map((each) => new Option(each, each, false, each === value)));
+  const menu = h("select", ["", ...choices].map((each) => new Option(wordFor(field, each) ?? each, each, false, each === value)));
   return { element: labelled(field, menu), read: () => menu.value || undefined };
 }
 
@@ -48,14 +51,16 @@ function listControl(field, values, rowOf, readRow) {
   return { element: grouped(field, rows), read: () => unlessEmpty([...rows.children].map((row) => readRow(texts(row))).filter(Boolean)) };
 }
 
-function pairView(list, key, value) {
-  const amount = set(textBox(say("pairValue"), value), key ? { "aria-label": key } : {});
-  return h("div.inline", set(textBox(say("pairName"), key), { list: list.id }), amount);
+function pairView(field, list, key, value) {
+  const word = wordFor(field, key);
+  const name = set(textBox(say("pairName"), key), word ? { type: "hidden" } : { list: list.id });
+  const amount = set(textBox(say("pairValue"), value), key ? { "aria-label": word ?? key } : {});
+  return h("div.inline", word && h("span.caption", word), name, amount);
 }
 
 /** `xp=5` shows as `xp` and `5`, and `xp+=5` as `xp` and `+=5`. */
 function pairsControl(field, values, list) {
-  const rowOf = (text) => pairView(list, .../^([^=]*?)(?:=|(?=[+-]=)|$)(.*)$/s.exec(text).slice(1));
+  const rowOf = (text) => pairView(field, list, .../^([^=]*?)(?:=|(?=[+-]=)|$)(.*)$/s.exec(text).slice(1));
   const readRow = ([key, value]) => key && value && key + (/^[+-]=/.test(value) ? value : `=${value}`);
   const offered = values ?? field.suggestions.slice(0, MOST_OFFERED).map((key) => (field.onSheets ? key.replaceAll("_", " ") : key));
   return listControl(field, offered, rowOf, readRow);
@@ -63,7 +68,7 @@ function pairsControl(field, values, list) {
 
 /** `might-=2` shows as `might` and `-2`. */
 function changesControl(field, values, list) {
-  const rowOf = (text) => pairView(list, .../^(.*?)([+-]=.*)?$/s.exec(text).slice(1).map((part = "") => part.replace("=", "")));
+  const rowOf = (text) => pairView(field, list, .../^(.*?)([+-]=.*)?$/s.exec(text).slice(1).map((part = "") => part.replace("=", "")));
   const readRow = ([key, value]) => key && value && `${key}${value.startsWith("-") ? "-" : "+"}=${value.replace(/^[+-]/, "")}`;
   return listControl(field, values ?? [], rowOf, readRow);
 }
@@ -97,7 +102,7 @@ export function controlFor(field, value, cards) {
   if (field.control === "choice") return menuControl(field, field.suggestions, value);
   if (field.control === "seats") return seatsControl(field, value, cards);
   const onSheets = cards.flatMap((card) => card[field.onSheets] ?? []).map((each) => each.name ?? [each].flat()[0]);
-  const list = suggesting([...new Set([...onSheets, ...field.suggestions])]);
+  const list = suggesting(field, [...new Set([...onSheets, ...field.suggestions])]);
   const control = ({ pairs: pairsControl, changes: changesControl }[field.control] ?? textControl)(field, value, list);
   fill(control.element, [...control.element.children], list);
   return control;

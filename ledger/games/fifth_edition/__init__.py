@@ -135,6 +135,11 @@ class FifthEdition(Game):
         }
         return words.get(kind, ())
 
+    def word_for(self, key: str) -> str:
+        if (bonus := f"{key}_mod" if key in abilities.ABILITIES else key) in abilities.BONUSES:
+            return modifier(bonus)
+        return _("AC") if key == "ac" else super().word_for(key)
+
     def decider(self, rolls: Sequence[Roll]) -> str:
         return super().decider(rolls) and _("the higher total wins, and a tie changes nothing")
 

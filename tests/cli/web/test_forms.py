@@ -4,6 +4,7 @@ import pytest
 
 from cli.web.forms import FilledForm, _action, form_of_entry, forms_of
 from ledger.games import GAMES, game_named
+from ledger.i18n import speaking
 from ledger.model.world import ChangeSet
 from projections.text.narration import with_names
 
@@ -78,3 +79,26 @@ def test_a_preview_says_what_becomes_of_a_condition(server, sanctuary):
     sanctuary.play("hit Mû 900", "heal Mû 5")
     row = server.submit(correction={"kind": "undo", "entry": 5}, preview=True)["row"]
     assert "Mû no longer becomes active" in str(row["consequences"])
+
+
+def test_a_refusal_names_the_fields_of_its_form_and_no_option(server):
+    effect = {"label": "slow", "for_": "2r", "until_end": "Mû"}
+    saved = {"name": "Mû", "label": "hex", "command": {"verb": "effect", "values": effect}}
+    for form, said in (
+        ({"verb": "effect", "values": effect | {"targets": ["Mû"]}}, "of “How long it lasts”,"),
+        ({"verb": "macro", "values": saved}, "of “How long it lasts”,"),
+        ({"verb": "roll", "values": {"expression": "2d6"}, "dice": "3"}, "real dice” lacks"),
+        ({"verb": "set", "values": {"name": "Mû", "changes": ["resistence=3"]}}, "a slip"),
+    ):
+        text = server.submit(**form)["refusal"]["text"]
+        assert said in text and "--" not in text
+    typed = server.submit(verb="hit", values={"targets": ["--by"], "amount": "1"})
+    assert "“--by”" in typed["refusal"]["text"]
+
+
+def test_a_french_form_has_french_words_for_its_keys():
+    with speaking("fr"):
+        fields = [field for form in forms_of(game_named("5e")) for field in form["fields"]]
+    words = {key: word for field in fields for key, word in field["words"]}
+    assert [words[key] for key in ("ac", "wis", "npc", "turn")] == ["CA", "Sagesse", "PNJ", "tour"]
+    assert "force" not in words  # a type of damage, and not Strength

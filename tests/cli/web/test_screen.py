@@ -199,3 +199,17 @@ def test_a_link_to_an_entry_is_never_the_gms_own(server, visit):
     page = visit(server.url("gm"))
     choose(page, 3).get_by_role("button", name="Link").click()
     expect(page.locator("dialog a")).to_have_text(server.url("table") + "#3")
+
+
+def test_a_french_form_shows_words_and_records_their_keys(table, serve, visit):
+    table.play("init Gué --game 5e")
+    page = visit(serve(table).url("gm", "?lang=fr"))
+    page.click("#add")
+    form = page.locator("dialog")
+    expect(form.locator(".caption").first).to_have_text("CA")
+    form.locator(".required input").fill("Maud")
+    form.get_by_label("Sagesse").fill("14")
+    form.get_by_label("maximum").fill("9")
+    form.locator(".primary").click()
+    expect(form).to_be_hidden()
+    assert table.sheet("Maud")["traits"] == {"wis": 14}
