@@ -46,7 +46,8 @@ class Invocation:
 
     @property
     def viewer(self) -> Viewer:
-        return Viewer(self.campaign)
+        is_shared = self.place >= Place.SHELL  # a script's entries are not committed yet
+        return Viewer(self.campaign, location=self.location if is_shared else "")
 
     def game_if_any(self) -> Game | None:
         with suppress(StoreError):

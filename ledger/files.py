@@ -2,7 +2,6 @@
 
 import codecs
 import io
-import logging
 import os
 import sys
 import tempfile
@@ -22,9 +21,6 @@ _SIDE_FILES = (*_LOGS, "-shm")
 _LOCK_BYTES = (512, 0x40000000)  # how many bytes SQLite locks, and from where
 _DRAFT_FOLDER, _DRAFT = ".draft-", "draft"
 
-# It warns on standard error about any empty file.
-logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())
-
 
 class AlreadyExists(StoreError):
     def __init__(self, place: object) -> None:
@@ -40,8 +36,11 @@ class InUse(StoreError):
 
 def text_of(data: bytes) -> str:
     """A byte-order mark decides; without one, UTF-8 if it is valid, else Windows-1252."""
+    import logging
+
     from bs4.dammit import UnicodeDammit
 
+    logging.getLogger("bs4.dammit").disabled = True  # it would warn even about an empty file
     return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
 
 

@@ -39,6 +39,7 @@ class Viewer(NamedTuple):
 
     campaign: Campaign
     players: bool = False
+    location: str = ""  # if it is given, other processes open it to help with a long reading
 
     def timeline(self, history: History) -> Timeline:
         if self.players:

@@ -8,7 +8,7 @@ from cli.commands.options import Entry, Receipts
 from cli.invocation import Invocation
 from cli.parsing.command import command, flag
 from cli.terminal import rows
-from cli.terminal.rows import reason_lines
+from cli.terminal.reasons import reason_lines
 from cli.terminal.text import Hanging, Line, Styled, padded, widest
 from ledger.i18n import N_, _
 from ledger.rules.parsing import entry_number

@@ -14,7 +14,6 @@ from ledger.files import new_file
 from ledger.i18n import N_, _
 from ledger.rules.parsing import one_of
 from projections.sessions import span_of
-from projections.viewer import Viewer
 
 # The module whose `export(viewer, history, span)` yields each format's text.
 FORMATS = {
@@ -44,7 +43,7 @@ def export(
     history = call.campaign.story()
     span = span_of(history, maybe_number(session))
     module = import_module(FORMATS[format])
-    texts = module.export(Viewer(call.campaign, players), history, span)
+    texts = module.export(call.viewer._replace(players=players), history, span)
     if output in ("", "-"):
         # PowerShell reads what it redirects in the console's code page, which would break hashes.
         escape = format == "jsonl" and sys.platform == "win32"

@@ -4,24 +4,30 @@ import sys
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import chain
+from functools import partial
+from itertools import chain, groupby
+from operator import itemgetter
 from typing import Annotated
 
 from cli.commands.options import Session, Who, maybe_number, someone
 from cli.invocation import Invocation, Place
 from cli.parsing.command import argument, command, flag, option
 from cli.terminal import rows
-from cli.terminal.text import Line, Styled
+from cli.terminal.text import Layout, Line, Styled
 from ledger.actions.corrections import CORRECTIONS
+from ledger.app.timeline import Applied
 from ledger.corrections.history import History
 from ledger.corrections.summaries import kind_words
 from ledger.errors import Refused
 from ledger.i18n import N_, _
+from ledger.parallel import T
 from ledger.rules.parsing import one_of
 from projections import timeline
+from projections.parts import Reader, even_parts, read_in_parts
 from projections.rows import Row, brief_row, row_of
 from projections.sessions import last_played, session_numbered, span_of
 from projections.undo import what_next
+from projections.viewer import Viewer
 
 
 @command(
@@ -49,29 +55,55 @@ def log(
         kind = one_of(*kinds)(kind.replace(" ", "-").replace("armor", "armour"))
     wanted = timeline.Filter(someone(call, who), kind, grep)
     span = span_of(history, maybe_number(session))
-    found = timeline.search(viewer, history, span, wanted, maybe_number(last))
+    search = partial(timeline.search, wanted=wanted, most=maybe_number(last))
+
+    def found(read: Reader[T]) -> Iterable[T]:
+        if last or wanted != timeline.Filter():
+            return read(viewer, history, span)
+        return read_in_parts(read, viewer, history, even_parts(span))
+
     if call.json:
-        entries = (row_of(viewer, each).as_json() for each in found)
+        entries = found(partial(_as_json, search))
         call.out.write_json({"next": what_next(history)._asdict()}, entries=entries)
     else:
-        call.out.page(_log_lines(history, (brief_row(viewer, each) for each in found)))
+        layout = call.out.layout
+        call.out.page_texts(_log_texts(history, layout, found(partial(_in_brief, search, layout))))
 
 
-def _log_lines(history: History, found: Iterable[Row]) -> Iterator[Line]:
+def _as_json(
+    search: Reader[Applied], viewer: Viewer, history: History, span: range
+) -> Iterator[object]:
+    return (row_of(viewer, each).as_json() for each in search(viewer, history, span))
+
+
+def _in_brief(
+    search: Reader[Applied], layout: Layout, viewer: Viewer, history: History, span: range
+) -> Iterator[tuple[int, list[str]]]:
+    """Each entry's session, and its lines."""
+    for applied in search(viewer, history, span):
+        yield applied.entry.session, [*layout.texts(rows.brief(brief_row(viewer, applied)))]
+
+
+def _log_texts(
+    history: History, layout: Layout, found: Iterable[tuple[int, list[str]]]
+) -> Iterator[str]:
     session = 0
-    for row in found:
-        if row.session != session:
-            session = row.session
-            yield [Styled(f"── {session_numbered(history, session).heading()}", "quiet")]
-        yield from rows.brief(row)
-    if not session:
-        yield [_("No entry matches.")]
-        return
+    for session, entries in groupby(found, itemgetter(0)):
+        yield from layout.texts([_ruled(session_numbered(history, session).heading())])
+        for _session, texts in entries:
+            yield from texts
+    yield from layout.texts(_hints(history) if session else [[_("No entry matches.")]])
+
+
+def _hints(history: History) -> list[Line]:
     undo, redo = what_next(history)
     hints = [_("undo takes back #{entry}").format(entry=undo)] if undo else []
     hints += [_("redo brings back #{entry}").format(entry=redo)] if redo else []
-    if hints:
-        yield [Styled("── " + " · ".join(hints), "quiet")]
+    return [_ruled(" · ".join(hints))] if hints else []
+
+
+def _ruled(text: str) -> Line:
+    return [Styled(f"── {text}", "quiet")]
 
 
 @command(N_("Play a session back, entry by entry, as corrected."), "replay 1 --as-played")

@@ -60,7 +60,7 @@ def _toggle(verb: str, summary: str, example: str) -> Command:
 
 
 def _rewrite(verb: str, summary: str, example: str) -> Command:
-    last = ("--reason", "--cascade", "--all")
+    last = ("--reason", "--cascade", "--all", "--dry-run")
 
     @command(summary, example, name=verb, ends_with_command=True, may_come_last=last)
     def run(

@@ -10,7 +10,7 @@ from cli.invocation import Invocation
 from cli.parsing.command import argument, command
 from cli.terminal import rows
 from cli.terminal.charts import gauge_chart
-from cli.terminal.rows import explained
+from cli.terminal.reasons import explained
 from cli.terminal.text import Line, Styled, Verbatim
 from ledger.i18n import N_, _, ngettext
 from ledger.model.armour import Armour

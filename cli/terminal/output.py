@@ -10,7 +10,7 @@ from time import monotonic
 from typing import IO, Any
 
 from cli.terminal import pager
-from cli.terminal.text import Line, laid_out
+from cli.terminal.text import Layout, Line
 from ledger.rebuild import Progress
 
 
@@ -35,15 +35,18 @@ class Output:
             columns, self.height = shutil.get_terminal_size()
             self.width = max(columns, 30)
 
-    def _texts(self, lines: Iterable[Line]) -> Iterator[str]:
-        return (f"{text}\n" for line in lines for text in laid_out(line, self.width, self.colour))
+    @property
+    def layout(self) -> Layout:
+        return Layout(self.width, self.colour)
 
     def write(self, lines: Iterable[Line]) -> None:
-        self.stream.write("".join(self._texts(lines)))
+        self.stream.write("".join(self.layout.texts(lines)))
 
     def page(self, lines: Iterable[Line]) -> None:
         """Write through a pager, if it is longer than the terminal. The pager may be quit."""
-        texts = self._texts(lines)
+        self.page_texts(self.layout.texts(lines))
+
+    def page_texts(self, texts: Iterator[str]) -> None:
         screen = list(islice(texts, self.height)) if self.terminal else []
         if len(screen) < self.height:
             self.stream.writelines(chain(screen, texts))

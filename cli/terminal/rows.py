@@ -5,8 +5,6 @@ from collections.abc import Iterator
 from cli.terminal.text import Hanging, Line, Styled, Verbatim, padded, widest
 from ledger.actions.imports import ImportedRoll
 from ledger.i18n import _
-from ledger.rules.terms import term
-from projections.explanation import Explanation
 from projections.rows import Row
 from projections.text import rolls
 from projections.undo import fate_in_words
@@ -49,15 +47,15 @@ def full(row: Row) -> Iterator[Line]:
     yield headline(row)
     if row.crowd:  # `why` has the arithmetic
         yield from _crowd(row)
-        yield from _readings(row)
+        yield from readings(row)
     else:
         yield from dice_lines(row)
-        yield from _readings(row)
+        yield from readings(row)
         yield from ([INDENT, Styled(text, "quiet")] for text in row.arithmetic)
     yield from effects(row)
 
 
-def _readings(row: Row) -> Iterator[Line]:
+def readings(row: Row) -> Iterator[Line]:
     yield from ([INDENT, Hanging(text)] for text in row.readings)
 
 
@@ -110,22 +108,3 @@ def to_paste(title: str, values: dict[str, str]) -> Iterator[Line]:
     yield from (
         [INDENT, padded(label, width), " ", Verbatim(value)] for label, value in values.items()
     )
-
-
-_STYLES = {"book": "good", "default": "wary", "house": "entry", "ruling": "bad"}
-
-
-def reason_lines(explanation: Explanation) -> Iterator[Line]:
-    for arithmetic, citations in explanation.reasons:
-        if arithmetic and arithmetic != explanation.row.text:
-            yield [INDENT, arithmetic]
-        for standing, text in citations:
-            yield [INDENT, Styled(f"  [{term(standing)}] ", _STYLES[standing]), Hanging(text)]
-
-
-def explained(explanation: Explanation) -> Iterator[Line]:
-    yield headline(explanation.row)
-    yield from dice_lines(explanation.row)
-    yield from _readings(explanation.row)
-    yield from reason_lines(explanation)
-    yield from effects(explanation.row)

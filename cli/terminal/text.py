@@ -1,9 +1,9 @@
 """Lines for a terminal. Whatever users typed passes through here, and stays plain text."""
 
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import typer
 from rich.cells import cell_len, set_cell_size
@@ -80,6 +80,15 @@ def laid_out(line: Line, width: int, colour: bool) -> Iterator[str]:
         found = text.index(piece, end)
         start, end = found if index else 0, found + len(piece)  # the first line keeps its margin
         yield indent + (_painted(line, start, end) if colour else text[start:end])
+
+
+class Layout(NamedTuple):
+    width: int
+    colour: bool
+
+    def texts(self, lines: Iterable[Line]) -> Iterator[str]:
+        """Each is one line of the terminal, with its newline."""
+        return (f"{text}\n" for line in lines for text in laid_out(line, self.width, self.colour))
 
 
 def _painted(line: Line, start: int, end: int) -> str:

@@ -1,6 +1,5 @@
 """The page as one document: its styles and scripts inline, and allowed by their hashes alone."""
 
-import gzip
 import re
 from base64 import b64encode
 from collections.abc import Iterable, Iterator, Mapping
@@ -9,12 +8,14 @@ from pathlib import Path
 
 from jinja2 import Environment, StrictUndefined
 from msgspec.json import encode
+from zlib_ng import zlib_ng
 
 from cli.web.words import checker_words, page_words
 from ledger.i18n import LANGUAGES, current_language, speaking
 
 STATIC = Path(__file__).with_name("static")
 _STYLES = ("base", "layout", "cast", "timeline", "panels")
+_GZIP = 31  # the window bits that ask for this container
 _IMPORT = re.compile(r'^import \{[^}]*\} from "\./(\w+)\.js";\n', re.MULTILINE)
 
 
@@ -38,7 +39,7 @@ def _hash(text: str) -> str:
 def data_block(name: str, data: object, packed: bool = False) -> str:
     """Never run, and parsed only when the page needs it."""
     if packed:
-        kind, text = "gzip", b64encode(gzip.compress(encode(data), 6, mtime=0))
+        kind, text = "gzip", b64encode(zlib_ng.compress(encode(data), wbits=_GZIP))
     else:
         kind, text = "json", encode(data).replace(b"<", rb"\u003c")
     return f'<script type="application/{kind}" id="data-{name}">{text.decode()}</script>\n'

@@ -5,7 +5,6 @@ from contextlib import suppress
 
 from ledger.actions.corrections import Amend, Correction, Redo, Undo
 from ledger.actions.imports import Import
-from ledger.app.imports import refuse_twice
 from ledger.app.writer import Recorded, Writer
 from ledger.corrections.history import History
 from ledger.corrections.plan import (
@@ -77,6 +76,8 @@ def correct(
                 refusal.hint += " " + _("Or add --force to overrule, as the GM's ruling.")
         raise
     if isinstance(asked, Redo) and isinstance(result.subject.action, Import):
+        from ledger.app.imports import refuse_twice
+
         refuse_twice(history, result.subject)
     writer.store.snapshots.save(CORRECTED, result.snapshots)
     change_set = ChangeSet(writer.world, result.outcome.events)

@@ -3,8 +3,9 @@
 eventsourcing's snapshot store can only append, and a correction rewrites the states it reaches.
 """
 
-import zlib
 from collections.abc import Callable, Iterable
+
+from zlib_ng import zlib_ng
 
 from ledger.errors import Damaged
 from ledger.i18n import _
@@ -97,7 +98,7 @@ class Snapshots:
         state = self.database.value(sql, line, entry) or self.database.value(sql, PLAYED, entry)
         try:
             return read_world(state).copy()
-        except (*NOT_JSON, TypeError, zlib.error) as error:
+        except (*NOT_JSON, TypeError, zlib_ng.error) as error:  # type: ignore[misc]
             raise Damaged(_("a checkpoint cannot be read")) from error
 
     def _played_before(self, number: int) -> tuple[int, World]:

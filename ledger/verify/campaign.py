@@ -1,18 +1,15 @@
 """Verifying a whole campaign."""
 
-import multiprocessing
-import os
-import signal
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, suppress
-from functools import cache, partial
-from multiprocessing.pool import Pool
+from contextlib import suppress
+from functools import partial
 from typing import Any, NamedTuple
 
 from ledger.actions.sessions import Commitment
 from ledger.dice.seeds import OPEN, SECRET, commitment_to
 from ledger.errors import Refused
-from ledger.i18n import _, current_language, speaking
+from ledger.i18n import _
+from ledger.parallel import PART, Work, shared_out
 from ledger.rebuild import Progress, scratch_copy
 from ledger.store import Store, open_store
 from ledger.store.indexes import COMMITMENT
@@ -22,10 +19,6 @@ from ledger.verify.report import Receipt, Report, stale
 from ledger.verify.span import SpanCheck
 from ledger.verify.summaries import check_texts
 
-SPAN = 2000  # entries; each span is checked on its own, from the checkpoint before it
-VERY_LONG = 300_000  # entries
-PATIENCE_SECONDS = 2
-
 
 class _Job(NamedTuple):
     last: int
@@ -34,6 +27,7 @@ class _Job(NamedTuple):
 
 
 class _Findings(NamedTuple):
+    last: int
     report: Report
     index_rows: int
     player_streams: list[tuple[str, int]]
@@ -53,12 +47,14 @@ def verify(
     last = store.journal.last()
     report, job = Report(entries=last), _Job(last, _commitments(store, last), receipts)
     dice, index_rows = DiceCheck(report, job.commitments), 0
-    for done, found in _check_all(store, job, location):
+    is_shared = location and not store.database.in_transaction
+    reopen = partial(_reopened, str(location), job) if is_shared else None
+    for found in shared_out(partial(_check, store, job), _spans(store, last), reopen):
         report.add(found.report)
         index_rows += found.index_rows
         dice.player_streams += found.player_streams
         if progress:
-            progress(done, last)
+            progress(found.last, last)
     dice.check_reuse()
     Links(report, [receipt for receipt in receipts if not 1 <= receipt.entry <= last]).finish()
     if not last:
@@ -99,55 +95,22 @@ def _commitments(store: Store, last: int) -> dict[int, dict[str, Any]]:
 
 
 def _spans(store: Store, last: int) -> list[range]:
+    """Each is checked on its own, from the checkpoint before it."""
     starts = [1]
     with suppress(Refused):
         for snapshot in store.snapshots.between(1, last - 1):
-            starts += [snapshot + 1] if snapshot >= starts[-1] + SPAN else []
+            starts += [snapshot + 1] if snapshot >= starts[-1] + PART else []
     return [range(*bounds) for bounds in zip(starts, [*starts[1:], last + 1], strict=True)]
 
 
-def _check_all(store: Store, job: _Job, location: str | None) -> Iterator[tuple[int, _Findings]]:
-    """The findings of each span in order, each with the number of entries checked so far."""
-    spans = _spans(store, job.last)
-    most = 2 if job.last > VERY_LONG else 4  # each process holds everyone there has ever been
-    helpers = min(os.cpu_count() or 1, len(spans) // 4, most) - 1
-    if helpers < 1 or not location or store.database.in_transaction:
-        yield from ((span.stop - 1, _check(store, job, span)) for span in spans)
-        return
-    check_apart = partial(_check_apart, location, current_language(), job)
-    with _start(helpers) as pool:
-        # The helpers work back from the end, and this process meets them. It needs none to finish.
-        apart = {span: pool.apply_async(check_apart, [span]) for span in reversed(spans)}
-        for span in spans:
-            ahead = [each for each in spans if each.start > span.start and apart[each].ready()]
-            if ahead and ahead[0].start == span.stop:  # so one of them is already at this span
-                apart[span].wait(PATIENCE_SECONDS)
-            found = apart[span].get() if apart[span].ready() else _check(store, job, span)
-            yield span.stop - 1 + sum(map(len, ahead)), found
-
-
-def _start(helpers: int) -> Pool:
-    """Helper processes ignore Ctrl-C, which is for this process to answer."""
-    with ExitStack() as stack:
-        with suppress(ValueError):  # only the main thread may change it
-            usual = signal.signal(signal.SIGINT, signal.SIG_IGN)
-            stack.callback(signal.signal, signal.SIGINT, usual)
-        ignore = (signal.SIGINT, signal.SIG_IGN)  # again, since on Windows they do not inherit it
-        return multiprocessing.get_context("spawn").Pool(helpers, signal.signal, ignore)
-
-
-def _check(store: Store, job: _Job, span: range) -> _Findings:
+def _check(store: Store, job: _Job, span: range) -> Iterator[_Findings]:
     check = SpanCheck(store, span, job.commitments, job.receipts)
     check.run(job.last)
-    return _Findings(check.report, check.index_rows, check.dice.player_streams)
+    yield _Findings(span.stop - 1, check.report, check.index_rows, check.dice.player_streams)
 
 
-_helpers_store = cache(open_store)  # it only reads, and ends with its process
-
-
-def _check_apart(location: str, language: str, job: _Job, span: range) -> _Findings:
-    with speaking(language):
-        return _check(_helpers_store(location), job, span)
+def _reopened(location: str, job: _Job) -> Work[_Findings]:
+    return partial(_check, open_store(location), job)
 
 
 def _check_the_end(store: Store, report: Report, job: _Job, index_rows: int) -> None:

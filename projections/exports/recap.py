@@ -12,6 +12,7 @@ from ledger.model.armour import Armour
 from ledger.model.world import World
 from ledger.rules.game import is_dead
 from ledger.rules.terms import term
+from projections.parts import read_in_parts, session_parts
 from projections.recap.highlights import Highlights
 from projections.recap.moments import Moment
 from projections.recap.scenes import Story
@@ -28,8 +29,11 @@ def export(viewer: Viewer, history: History, span: range) -> Iterator[str]:
     if not viewer.players:
         warning = _("The GM's copy, with secrets. Export with --players to post it.")
         yield f"\n*{_text(warning)}*\n"
-    for session in sessions_in(history, span):
-        yield from _session(viewer, history, session)
+    yield from read_in_parts(_sessions, viewer, history, session_parts(sessions_in(history, span)))
+
+
+def _sessions(viewer: Viewer, history: History, span: range) -> Iterator[str]:
+    return ("".join(_session(viewer, history, each)) for each in sessions_in(history, span))
 
 
 def _text(text: str) -> str:

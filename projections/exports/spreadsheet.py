@@ -1,7 +1,7 @@
 """CSV: the entries as played, a line for each roll."""
 
 import csv
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from io import StringIO
 
 from ledger.corrections.history import History
@@ -9,6 +9,7 @@ from ledger.dice.expression import die_name
 from ledger.dice.roll import Roll
 from ledger.i18n import N_, _, current_language
 from ledger.rules.terms import shown
+from projections.parts import even_parts, read_in_parts
 from projections.rows import Row, row_of
 from projections.text import rolls
 from projections.text.formatting import game_time, plain
@@ -33,20 +34,24 @@ Cell = str | int | None
 
 
 def export(viewer: Viewer, history: History, span: range) -> Iterator[str]:
-    # Excel needs the mark to read UTF-8, and a French one splits on semicolons.
-    buffer = StringIO()
-    writer = csv.writer(
-        buffer, delimiter=";" if current_language() == "fr" else ",", quoting=csv.QUOTE_NONNUMERIC
+    yield "\ufeff" + _written([map(_, _COLUMNS)])  # Excel needs the mark to read UTF-8
+    yield from read_in_parts(_entries, viewer, history, even_parts(span))
+
+
+def _entries(viewer: Viewer, history: History, span: range) -> Iterator[str]:
+    rows = (row_of(viewer, each) for each in viewer.timeline(history).played(span[0], span[-1]))
+    yield _written(
+        _entry_cells(row) + cells
+        for row in rows
+        for cells in [_roll_cells(*each) for each in row.rolls] or [[None] * 10]
     )
-    buffer.write("\ufeff")
-    writer.writerow(map(_, _COLUMNS))
-    for applied in viewer.timeline(history).played(span[0], span[-1]):
-        row = row_of(viewer, applied)
-        for cells in [_roll_cells(*each) for each in row.rolls] or [[None] * 10]:
-            writer.writerow(map(_inert, _entry_cells(row) + cells))
-        yield buffer.getvalue()
-        buffer.seek(0)
-        buffer.truncate()
+
+
+def _written(lines: Iterable[Iterable[Cell]]) -> str:
+    delimiter = ";" if current_language() == "fr" else ","  # as a French Excel expects
+    writer = csv.writer(buffer := StringIO(), delimiter=delimiter, quoting=csv.QUOTE_NONNUMERIC)
+    writer.writerows(map(_inert, cells) for cells in lines)
+    return buffer.getvalue()
 
 
 def _inert(cell: Cell) -> Cell:

@@ -5,10 +5,13 @@ case files and the charts all come from that reading. A row is held once, as pla
 entry's number stands for it.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import starmap
 
 from ledger.corrections.history import History
 from ledger.corrections.read_ahead import ReadAhead
+from ledger.parallel import T
 from ledger.visibility.public import SecretAction
 from projections.audit import Auditor
 from projections.fairness import Stats, stats
@@ -18,6 +21,7 @@ from projections.page.dialogs import MOST_FOUND, case_shown, dice_shown
 from projections.page.rows import row_shown
 from projections.page.sessions import latest_session, outline, session_on_page, session_shown
 from projections.page.stretches import STRETCH_ENTRIES, Step, Stretch, stretches, was_corrected
+from projections.parts import read_in_parts, session_parts
 from projections.rows import Row, row_of
 from projections.sessions import Session, sessions_in
 from projections.viewer import Viewer
@@ -25,18 +29,33 @@ from projections.viewer import Viewer
 Block = tuple[str, object]
 
 
-def replay_blocks(viewer: Viewer, history: History, span: range) -> Iterator[Block]:
+def replay_blocks(
+    viewer: Viewer, history: History, span: range, written: Callable[[str, object], T]
+) -> Iterator[T]:
+    """Each block as it is `written` from its name and its data, perhaps by another process."""
+    sessions = _sessions(viewer, history, span)
+    numbers = [sessions[0].number, sessions[-1].number]
+    sizes = {"size": STRETCH_ENTRIES, "mostFound": MOST_FOUND}
+    yield written("outline", outline(viewer, history) | {"sessions": numbers} | sizes)
+    yield written("sessions", [*map(session_shown, sessions)])
+    read = partial(_part_blocks, written, span)
+    yield from read_in_parts(read, viewer, history, session_parts(sessions))
+    yield from starmap(written, _dice_blocks(viewer, history, sessions))
+
+
+def _sessions(viewer: Viewer, history: History, span: range) -> list[Session]:
     sessions = [*sessions_in(history, span)]
     if len(sessions) > 1 and sessions[-1].number > latest_session(viewer, history):
         sessions[-2:] = [session_on_page(viewer, history)]
-    numbers = [sessions[0].number, sessions[-1].number]
-    sizes = {"size": STRETCH_ENTRIES, "mostFound": MOST_FOUND}
-    yield "outline", outline(viewer, history) | {"sessions": numbers} | sizes
-    yield "sessions", [*map(session_shown, sessions)]
+    return sessions
+
+
+def _part_blocks(
+    written: Callable[[str, object], T], held: range, viewer: Viewer, history: History, part: range
+) -> Iterator[T]:
     auditor = Auditor(viewer, ReadAhead(history))
-    for session in sessions:
-        yield from _session_blocks(auditor, session, span)
-    yield from _dice_blocks(viewer, history, sessions)  # last, as it reads the latest state
+    for session in _sessions(viewer, history, part):
+        yield from starmap(written, _session_blocks(auditor, session, held))
 
 
 def _dice_blocks(viewer: Viewer, history: History, sessions: list[Session]) -> Iterator[Block]:

@@ -19,7 +19,7 @@ def test_an_export_holds_what_is_served(tmp_path, monkeypatch, seed, players):
     with Twins(tmp_path, seed, True, monkeypatch).twins[0].table.open() as campaign:
         viewer, history = Viewer(campaign, players), campaign.story()
         whole = range(1, history.as_of + 1)
-        blocks = dict(replay_blocks(viewer, history, whole))
+        blocks = dict(replay_blocks(viewer, history, whole, lambda *block: block))
         for name, block in blocks.items():
             kind, _dash, number = name.rpartition("-")
             if kind == "played":
@@ -53,7 +53,7 @@ def test_each_roll_names_the_correction_that_renamed_its_roller(excidium):
         excidium.play(f"amend {entry} name=Other{entry}")
     with excidium.open() as campaign:
         viewer, history = Viewer(campaign), campaign.story()
-        cases = dict(replay_blocks(viewer, history, range(1, 11)))["cases-10"]
+        cases = dict(replay_blocks(viewer, history, range(1, 11), lambda *block: block))["cases-10"]
         verdicts = [cases[number]["verdict"]["text"] for number in (5, 6, 7)]
         assert verdicts == [audit(viewer, history, number).verdict.text for number in (5, 6, 7)]
     assert verdicts[0] == verdicts[2] != verdicts[1]

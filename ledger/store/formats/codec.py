@@ -5,7 +5,6 @@ A stored name is looked up in a closed table of kinds and events, and never impo
 
 import re
 import secrets
-import zlib
 from collections.abc import Callable
 from functools import cache, lru_cache
 from typing import Any, Required, TypedDict, Union
@@ -13,6 +12,7 @@ from typing import Any, Required, TypedDict, Union
 from msgspec import Raw, Struct, field
 from msgspec.json import Decoder, decode, encode
 from msgspec.structs import asdict
+from zlib_ng import zlib_ng
 
 from ledger.actions import COMMON
 from ledger.actions.corrections import Amend, Insert, Redo, Undo
@@ -232,12 +232,12 @@ class _Snapshot(Table, kw_only=True):
 
 def write_world(world: World) -> bytes:
     others = {"names": world.names, "at_hand": world.present, "shelved": world.archive}
-    return zlib.compress(encode(asdict(world.table) | others), level=1)
+    return zlib_ng.compress(encode(asdict(world.table) | others), level=2)
 
 
 @lru_cache(maxsize=1)  # a shell or a page starts from the same snapshot again and again
 def read_world(state: bytes) -> World:
-    saved = decode(zlib.decompressobj().decompress(state, _LARGEST_STATE), type=_Snapshot)
+    saved = decode(zlib_ng.decompressobj().decompress(state, _LARGEST_STATE), type=_Snapshot)
     present = {who: read_entity(fields) for who, fields in saved.at_hand.items()}
     own = Table(**{name: getattr(saved, name) for name in Table.__struct_fields__})
     return World(own, saved.names, present, saved.shelved)

@@ -94,6 +94,8 @@ def test_undoing_an_undo_is_a_redo(sanctuary):
 
 def test_a_correction_s_options_may_come_last(sanctuary):
     sanctuary.play("hit Mû 10", "amend 5 hit Mû 20 --dry-run")
+    assert "Preview" in sanctuary.says("amend 5 --dry-run hit Mû 20")
+    assert "Preview" in sanctuary.says("insert 5 --dry-run wait 1h")
     assert sanctuary.json("status")["entry"] == 5
     assert sanctuary.json("amend 5 hit Mû 20 --cascade --reason late")["note"] == "late"
     assert (

@@ -218,7 +218,8 @@ def test_an_export_comes_back_as_the_same_campaign_with_new_seeds(evening, tmp_p
 def test_a_long_campaign_is_shared_out_among_processes(
     evening, tmp_path, monkeypatch, helpers_come_first
 ):
-    monkeypatch.setattr("ledger.verify.campaign.SPAN", 100)
+    monkeypatch.setattr("ledger.verify.campaign.PART", 100)
+    monkeypatch.setattr("ledger.parallel.PART", 100)
     monkeypatch.setattr("os.cpu_count", lambda: 2)
     monkeypatch.setattr(
         ApplyResult, "ready", lambda result: helpers_come_first and not result.wait(60)
