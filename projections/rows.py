@@ -26,7 +26,7 @@ from projections.text.changes import (
     one_each,
     reminders,
 )
-from projections.text.narration import crowd_lines, told, typed_words
+from projections.text.narration import arithmetic, crowd_lines, headline, typed_words
 from projections.text.notation import readings
 from projections.undo import Consequence, cautions, consequences
 from projections.viewer import Change, Viewer, name_in
@@ -129,25 +129,30 @@ def row_of(viewer: Viewer, applied: Applied, most: int | None = MOST_CONSEQUENCE
     """`applied` comes from this viewer's timeline. A correction lists the `most` consequences."""
     row, game = brief_row(viewer, applied), viewer.campaign.game
     change_set, correction = applied.change_set, applied.correction
+    row.arithmetic = arithmetic(applied.outcome, change_set, row.session)
     if changes := viewer.changes(change_set):
         lines = change_lines(game, changes, change_set, lists_arrivals=bool(correction))
         row.changes, row.table = changes, merged(lines) if row.crowd else one_each(lines)
     if not viewer.players:
-        row.reminders[:0] = reminders(game, changes, change_set)
-    if correction:
-        row.reminders += cautions(correction)
+        row.reminders = reminders(game, changes, change_set)
+    if correction:  # its own steps are remarks
+        row.reminders += row.arithmetic + cautions(correction)
+        is_new = isinstance(applied.outcome.action, Amend | Insert)
+        row.arithmetic = (
+            arithmetic(correction.subject, correction.cast, row.session) if is_new else []
+        )
         row.consequences = consequences(correction, change_set, most)
         row.more_consequences = correction.changed - len(row.consequences)
     return row
 
 
 def brief_row(viewer: Viewer, applied: Applied) -> Row:
-    """What happened and its dice, without what it changed."""
+    """What happened and its dice, without its arithmetic and what it changed."""
     entry, outcome, change_set, fate, correction = applied
     action, clock = outcome.action, change_set.world.clock
     row = Row(applied, entry.number, entry.session, entry.time, clock, entry.receipt, fate)
     row.kind, row.secret, row.note = action.verb(), outcome.secret, action.note
-    row.text, row.arithmetic = told(outcome, change_set, entry.session)
+    row.text = headline(outcome, change_set, entry.session)
     row.crowd = crowd_lines(outcome, change_set)
     row.call_outs = call_outs(viewer.campaign.game, change_set)
     cast = correction.cast if correction else change_set
@@ -169,14 +174,12 @@ def said(row: Row) -> str:
 
 
 def _add_correction(row: Row, action: Correction, correction: Corrected) -> None:
-    subject, remarks = correction.subject, row.arithmetic
-    text, arithmetic = told(subject, correction.cast, row.session)
+    subject = correction.subject
+    text = headline(subject, correction.cast, row.session)
     row.corrects, row.note = (
         action.entry,
         " · ".join(filter(None, (action.reason, subject.action.note))),
     )
-    row.arithmetic = arithmetic if isinstance(action, Amend | Insert) else []
     if isinstance(action, Undo | Redo) and subject.entry != action.entry:  # it is about an `amend`
         text = _("#{entry} now reads “{text}”").format(entry=subject.entry, text=text)
     row.text = _("{what}: {result}").format(what=row.text, result=text)
-    row.reminders = remarks

@@ -78,20 +78,17 @@ def _as_json(
 
 def _in_brief(
     search: Reader[Applied], layout: Layout, viewer: Viewer, history: History, span: range
-) -> Iterator[tuple[int, list[str]]]:
+) -> Iterator[tuple[int, str]]:
     """Each entry's session, and its lines."""
     for applied in search(viewer, history, span):
-        yield applied.entry.session, [*layout.texts(rows.brief(brief_row(viewer, applied)))]
+        yield applied.entry.session, "".join(layout.texts(rows.brief(brief_row(viewer, applied))))
 
 
-def _log_texts(
-    history: History, layout: Layout, found: Iterable[tuple[int, list[str]]]
-) -> Iterator[str]:
+def _log_texts(history: History, layout: Layout, found: Iterable[tuple[int, str]]) -> Iterator[str]:
     session = 0
     for session, entries in groupby(found, itemgetter(0)):
         yield from layout.texts([_ruled(session_numbered(history, session).heading())])
-        for _session, texts in entries:
-            yield from texts
+        yield from (text for _session, text in entries)
     yield from layout.texts(_hints(history) if session else [[_("No entry matches.")]])
 
 

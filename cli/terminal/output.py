@@ -47,11 +47,15 @@ class Output:
         self.page_texts(self.layout.texts(lines))
 
     def page_texts(self, texts: Iterator[str]) -> None:
-        screen = list(islice(texts, self.height)) if self.terminal else []
-        if len(screen) < self.height:
-            self.stream.writelines(chain(screen, texts))
+        """The same, for texts that are laid out. Each is one whole line, or several."""
+        if not self.terminal:
+            self.stream.writelines(texts)
+            return
+        lines = (line for text in texts for line in text.splitlines(keepends=True))
+        if len(screen := list(islice(lines, self.height))) < self.height:
+            self.stream.writelines(screen)
         else:
-            pager.page(chain(screen, texts), self.stream, self.height)
+            pager.page(chain(screen, lines), self.stream, self.height)
 
     def write_whole(self, texts: Iterable[str]) -> None:
         """Write a document of which a part is of no use, such as an export."""

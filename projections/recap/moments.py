@@ -19,7 +19,7 @@ from ledger.visibility.public import SecretAction
 from projections.recap.blows import Blow, blows_in_words, doers, names_in_words
 from projections.text.changes import pairs
 from projections.text.formatting import capitalised, said_once
-from projections.text.narration import told
+from projections.text.narration import headline
 
 
 class Moment(NamedTuple):
@@ -47,7 +47,7 @@ def moment_of(game: Game, applied: Applied, blows: list[Blow]) -> Moment | None:
         return None
     sentences[:0] = blows_in_words(each for each in blows if each.target not in felled)
     if has_headline or not (sentences or call_outs or isinstance(action, Note)):
-        sentences.insert(0, told(applied.outcome, applied.change_set, applied.entry.session)[0])
+        sentences.insert(0, headline(applied.outcome, applied.change_set, applied.entry.session))
     fight = applied.change_set.world.table.fight or applied.change_set.table_before.fight
     return Moment(sentences, call_outs, notes, is_secret(applied), fight.round if fight else 0)
 

@@ -71,36 +71,40 @@ def steps_told(outcome: Outcome) -> list[Step]:
     """A headline gives what was really restored, where the next step stops it at the maximum."""
     steps = [*outcome.steps]
     for place, ((key, values), (following, capped)) in enumerate(pairwise(outcome.steps)):
-        if following == CAPPED.key and key in RULES and RULES[key].headline:
+        if following == CAPPED.key and _is_headline(key):
             steps[place] = key, values | {"amount": capped["restored"]}
     return steps
 
 
-def told(outcome: Outcome, cast: ChangeSet, session: int) -> tuple[str, list[str]]:
-    """The headline, and the rest of the arithmetic."""
+def headline(outcome: Outcome, cast: ChangeSet, session: int) -> str:
     game_named(cast.world.game)  # loads its rules, which a common action such as `use` may cite
     if not outcome.steps:
-        return _outline(outcome, cast), []
-    headlines: list[str] = []
-    details: list[tuple[str, str]] = []
-    for key, values in steps_told(outcome):
-        if not (said := sentence((key, values), outcome.action, cast, session)):
-            continue
-        if RULES[key].headline:
-            headlines.append(said)
-        else:
-            details.append((name_in(cast, int(values["who"])) if "who" in values else "", said))
-    arithmetic = said_once(details)
-    if len(headlines) <= FEW:
-        return _("; ").join(headlines) or term(outcome.action.verb()), arithmetic
+        return _outline(outcome, cast)
+    steps = _headlines(outcome)
+    said = [text for step in steps if (text := sentence(step, outcome.action, cast, session))]
+    if len(said) <= FEW:
+        return _("; ").join(said) or term(outcome.action.verb())
     if not _fare_alike(outcome):
-        return _outline(outcome, cast), arithmetic
-    text = _("{first}, and likewise for {n} others")
-    return text.format(first=headlines[0], n=len(headlines) - 1), arithmetic
+        return _outline(outcome, cast)
+    return _("{first}, and likewise for {n} others").format(first=said[0], n=len(said) - 1)
+
+
+def arithmetic(outcome: Outcome, cast: ChangeSet, session: int) -> list[str]:
+    """The steps that its headline does not tell."""
+    return said_once(
+        (name_in(cast, int(values["who"])) if "who" in values else "", said)
+        for key, values in outcome.steps
+        if not _is_headline(key)
+        if (said := sentence((key, values), outcome.action, cast, session))
+    )
+
+
+def _is_headline(key: str) -> bool:
+    return key in RULES and RULES[key].headline
 
 
 def _headlines(outcome: Outcome) -> list[Step]:
-    return [step for step in steps_told(outcome) if step[0] in RULES and RULES[step[0]].headline]
+    return [step for step in steps_told(outcome) if _is_headline(step[0])]
 
 
 def _fare_alike(outcome: Outcome) -> bool:
