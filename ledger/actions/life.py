@@ -15,7 +15,7 @@ from ledger.rules.action import Amount, Characters, Deed, MaybeCharacter
 from ledger.rules.citations import rule
 from ledger.rules.context import Context
 from ledger.rules.game import ABSORBED, is_dead
-from ledger.rules.lookup import Ref, meant_by
+from ledger.rules.lookup import Ref
 from ledger.rules.terms import term
 
 HIT = rule(
@@ -82,9 +82,6 @@ class Hit(_OnTargets):
     example = "hit Ana Kilo 2d6+3"
 
     by: MaybeCharacter = Field(default=None, description=N_("Who deals it."))
-
-    def aggressors(self, context: Context) -> list[int]:
-        return meant_by(self.by, context.world)
 
     def decide(self, context: Context) -> None:
         targets = distinct(context, self.targets)

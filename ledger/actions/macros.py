@@ -28,7 +28,6 @@ from ledger.rules.lookup import (
     identify,
     key_among,
     lacking,
-    meant_by,
     stored_identity,
 )
 from ledger.rules.pools import pool_key, read_cost
@@ -37,7 +36,6 @@ from ledger.rules.schema import build, fields_of, read_fields
 MAX_MACROS = 100
 VERBS = ("attack", "hit", "heal", "effect", "check", "save", "roll")
 _ON_THE_ACTOR = ("heal", "effect")  # when they are used with no target
-_HARMFUL = ("attack", "hit")
 NAMING_OPTIONS = ("--vs", "--until-start", "--until-end")
 _THE_ENTRYS_OWN = ("note", "secret", "force")
 
@@ -193,18 +191,9 @@ class UseMacro(Action):
     def among(self, members: list[Character | Armour]) -> list[Character | Armour]:
         return [each for each in members if isinstance(each, Character) and not is_dead(each)]
 
-    def user(self, context: Context) -> Ref | None:
-        return self.by or (context.table.fight or Fight()).turn
-
-    def aggressors(self, context: Context) -> list[int]:
-        return [
-            user.id
-            for user in map(context.character, meant_by(self.user(context), context.world))
-            if (key := key_among(self.label, user.macros)) and user.macros[key].words[0] in _HARMFUL
-        ]
-
     def decide(self, context: Context) -> None:
-        if (actor := self.user(context)) is None:
+        actor = self.by or (context.table.fight or Fight()).turn
+        if actor is None:
             raise Refused(_("It is nobody's turn."), _("Add --by NAME."))
         owner = context.character(actor)
         if not (key := key_among(self.label, owner.macros)):

@@ -123,10 +123,6 @@ class Action(BaseModel):
         """Those of a group's members whom it reaches."""
         return members
 
-    def aggressors(self, context: Context) -> list[int]:
-        """Those who harm its targets, and whom a broad group of targets therefore leaves out."""
-        return []
-
     def costs(self) -> Sequence[str]:
         """What its actor pays first, as `POOL` or `POOL=N`."""
         return ()

@@ -15,7 +15,7 @@ from ledger.rules.action import Action, references
 from ledger.rules.context import CannotAct, Context
 from ledger.rules.entry import Outcome
 from ledger.rules.game import Game
-from ledger.rules.lookup import Ref, identify, is_broad, is_group, members, other_than
+from ledger.rules.lookup import Ref, identify, is_group, members
 from ledger.rules.pools import pay, read_cost
 from ledger.versions import RULES_REVISION
 
@@ -103,8 +103,6 @@ def _parts(action: Action, context: Context) -> dict[str, Action]:
             # Only its own --force adds those who cannot act: a correction has no dice for them.
             if field == action.actor and not action.force:
                 found = _able(context, group, found)
-            elif field == action.aim:
-                found = reached(context, action, group, Character)
             choices[field] = found
     if prod(map(len, choices.values())) > MAX_PARTS:
         raise Refused(
@@ -144,5 +142,4 @@ def reached(context: Context, action: Action, name: Ref, kind: type[Entity]) -> 
     if isinstance(name, int):
         return [name]
     everyone = [context.world[who] for who in members(name, kind, context.world)]
-    found = [each.id for each in action.among(everyone) or everyone]
-    return other_than(action.aggressors(context), found, name) if is_broad(name) else found
+    return [each.id for each in action.among(everyone) or everyone]

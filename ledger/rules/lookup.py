@@ -92,20 +92,6 @@ def members(group: str, kind: type[Entity], world: World) -> list[int]:
     return found
 
 
-def meant_by(name: Ref | None, world: World) -> list[int]:
-    """The characters in a field that holds an identity, a group or nothing."""
-    if isinstance(name, str):
-        return members(name, Character, world)
-    return [] if name is None else [name]
-
-
-def other_than(aggressors: list[int], found: list[int], group: str) -> list[int]:
-    if not (others := [who for who in found if who not in aggressors]):
-        text = _("“{name}” leaves out whoever attacks, and nobody else is in it.")
-        raise Refused(text, _("Name the targets."), name=group)
-    return others
-
-
 def listed(names: list[str]) -> str:
     return ", ".join(names[:_MOST_LISTED]) + ("…" if len(names) > _MOST_LISTED else "")
 

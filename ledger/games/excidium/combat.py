@@ -16,7 +16,6 @@ from ledger.rules.action import Amount, CharacterRef, Natural, Syntax, Trait
 from ledger.rules.citations import Setting, rule
 from ledger.rules.context import Context
 from ledger.rules.game import is_dead
-from ledger.rules.lookup import meant_by
 from ledger.rules.settings import dice_or_nothing
 from ledger.rules.terms import CONDITIONS
 
@@ -107,9 +106,6 @@ class Attack(Checked):
         else:
             context.step(STRUCK, amount=amount)
             context.game.wound(context, defender, amount)
-
-    def aggressors(self, context: Context) -> list[int]:
-        return meant_by(self.attacker, context.world)
 
     def traits_read(self) -> Sequence[str]:
         return [self.skill]

@@ -29,7 +29,6 @@ from ledger.rules.action import Amount, CharacterRef, MaybeNumber, Natural, Numb
 from ledger.rules.citations import rule
 from ledger.rules.context import Context
 from ledger.rules.game import is_dead
-from ledger.rules.lookup import meant_by
 from ledger.rules.terms import define_terms
 
 define_terms({"attack": N_("attack")})
@@ -84,9 +83,6 @@ class Attack(Harmful):
 
     def check(self) -> None:
         damage.portions(self.damage, critical=True)
-
-    def aggressors(self, context: Context) -> list[int]:
-        return meant_by(self.attacker, context.world)
 
     def roles(self) -> Sequence[str]:
         return ["attack", *(each.role for each in damage.portions(self.damage))]

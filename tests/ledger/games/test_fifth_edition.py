@@ -266,13 +266,10 @@ def test_a_critical_is_amended_into_a_plain_hit_with_fewer_faces(ford):
     assert "d8 [5]" in ford.json("audit 5")["spare_dice"]
 
 
-@pytest.mark.parametrize(
-    "line", ["hit * {damage} --by Mage", "use blast * --by Mage", "use blast * --by Ma*"]
-)
+@pytest.mark.parametrize("line", ["hit * {damage}", "use blast * --by Ana", "use blast * --by An*"])
 def test_a_crowd_that_saves_shows_the_damage_once_and_who_saved(ford, line):
     damage = "2d6[fire] --save int --dc 13 --half"
-    ford.play("add character Rat --life 9", "add character Mage --life 9")
-    ford.play(f"macro Mage blast hit {damage}")
+    ford.play("add character Rat --life 9", f"macro Ana blast hit {damage}")
     assert ford.json(f"{line.format(damage=damage)} --dice 11,14,3,18,2,4")["crowd"][:3] == [
         "damage 2d6[fire] [2, 4] = 6",
         "Ana takes 6 · saving throw 1d20 [11]: failure",
@@ -364,32 +361,3 @@ def test_a_missing_face_of_a_critical_hit_is_explained(ford):
 def test_the_words_of_the_rules_complete(ford, line, word):
     with closing(Invocation(ford.location, Output(StringIO()), Output(StringIO()))) as call:
         assert completions(call, line)[1] == [(word, "")]
-
-
-@pytest.mark.parametrize(
-    ("line", "hurt"),
-    [
-        ("use axe *", "Bob Imp"),
-        ("use axe party --by Bob", "Ana"),
-        ("use axe * --by party", "Imp"),
-        ("use blast *", "Bob Imp"),
-        ("attack Ana * --bonus 99 --damage 1", "Bob Imp"),
-        ("attack party * --bonus 99 --damage 1", "Imp"),
-        ("hit * 1 --by Ana", "Bob Imp"),
-        ("hit * Ana 1 --by Ana", "Ana Bob Imp"),
-        ("hit * 1", "Ana Bob Imp"),
-    ],
-)
-def test_a_broad_group_leaves_out_whoever_harms_it(ford, line, hurt):
-    ford.play("macro party axe attack --bonus 99 --damage 1", "macro Ana blast hit 1")
-    ford.play("fight start Ana=1", "next")
-    faces = "" if "hit" in line or "blast" in line else " --dice 9" + ",9" * (hurt != "Ana")
-    ford.play(line + faces, "verify")
-    sheets = ford.json("status")["characters"]
-    assert [each["name"] for each in sheets if each["life"] < each["max_life"]] == hurt.split()
-
-
-def test_a_broad_group_keeps_whoever_helps_it_and_must_hold_someone_to_harm(ford):
-    ford.play("macro Ana bless effect blessed", "use bless party --by Ana")
-    assert effects(ford, "Ana") == ["blessed"]
-    assert "nobody else is in it" in ford.refuses("attack party party --damage 1")

@@ -357,15 +357,6 @@ def test_every_way_to_retire_turns_rounds_into_time_once(brawl, leaving):
     assert [(each["rounds"], each["seconds"]) for each in orc["effects"]] == [(None, 18)]
 
 
-def test_nobody_attacks_themself_through_a_broad_group(excidium):
-    reply = excidium.json("attack Ana * --skill tir --damage 1 --dice 20,20")
-    assert reply["text"] == "Ana misses Doc; Ana misses Kilo"
-
-
-def test_a_hit_on_everyone_spares_the_armour_of_whoever_deals_it(sanctuary):
-    assert {each["name"] for each in sanctuary.json("hit * 800 --by Aethys")["changes"]} == {"Mû"}
-
-
 @pytest.mark.parametrize(
     "line",
     [
