@@ -175,7 +175,8 @@ class Indexes:
 
 
 def _of_kinds(kinds: Iterable[str]) -> str:
-    return "topic IN ({})".format(", ".join(f"'{kind}'" for kind in sorted(kinds)))
+    """Not with `IN`: in an index's condition, SQLite would make a table of it for each entry."""
+    return " OR ".join(f"topic = '{kind}'" for kind in sorted(kinds))
 
 
 _CORRECTION = _of_kinds(CORRECTIONS)

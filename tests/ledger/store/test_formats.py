@@ -9,6 +9,7 @@ import pytest
 
 from ledger import versions
 from ledger.actions import RollDice
+from ledger.store.indexes import _MARKS
 from ledger.versions import FORMAT, NewerFormat
 from tests.ledger.store.checks import refusal, tamper
 from tests.table import Table
@@ -102,3 +103,10 @@ def test_an_open_campaign_stops_writing_once_a_newer_release_has(either_played):
             with pytest.raises(NewerFormat, match=f"format {FORMAT + 1}"):
                 campaign.record(ROLL)
         assert campaign.last == last
+
+
+def test_freshness_is_read_from_the_indexes_that_either_format_made(sanctuary, tmp_path):
+    for path in (sanctuary.location, shutil.copy(SAMPLE, tmp_path)):
+        with closing(sqlite3.connect(path)) as database:
+            plan = str(database.execute(f"EXPLAIN QUERY PLAN {_MARKS}").fetchall())
+        assert "landmark_entries" in plan and "correction_entries" in plan
