@@ -7,6 +7,7 @@ from typing import Any
 from msgspec import convert
 from msgspec.json import decode, encode
 
+from ledger.model.archive import Archive
 from ledger.model.armour import Armour
 from ledger.model.character import Character
 from ledger.model.entity import NOBODY, Event
@@ -25,8 +26,7 @@ class World:
     table: Table = field(default_factory=Table)
     names: dict[str, int] = field(default_factory=dict)  # everyone's identity, by name key
     present: dict[int, Character | Armour] = field(default_factory=dict)
-    # Years of retired foes must slow nothing: they are kept as JSON, and copies share them.
-    archive: dict[int, str] = field(default_factory=dict)
+    archive: Archive = field(default_factory=Archive)
     _shared: bool = False  # whether `names` and `archive` must be copied before they change
 
     @property
@@ -75,8 +75,8 @@ class World:
             self.names, self.archive, self._shared = self.names.copy(), self.archive.copy(), False
         if (old := self.get(who)) and self.names.get(key := name_key(old.name)) == who:
             del self.names[key]
-        self.present.pop(who, None)
-        self.archive.pop(who, None)
+        if old and not self.present.pop(who, None):
+            del self.archive[who]
         if entity:
             self.names[name_key(entity.name)] = who
             if entity.retired and "retired" not in entity.mask:
@@ -98,8 +98,8 @@ class World:
     def differences(self, other: "World") -> list[int]:
         """The characters and armours that are not the same in the two worlds."""
         everyone = self.present.keys() | other.present
-        if self.archive is not other.archive and self.archive != other.archive:
-            everyone |= {who for who, _text in self.archive.items() ^ other.archive.items()}
+        if self.archive is not other.archive:
+            everyone |= self.archive.differences(other.archive)
         return [who for who in sorted(everyone) if self.get(who) != other.get(who)]
 
 

@@ -5,8 +5,6 @@ eventsourcing's snapshot store can only append, and a correction rewrites the st
 
 from collections.abc import Callable, Iterable
 
-from zlib_ng import zlib_ng
-
 from ledger.errors import Damaged
 from ledger.i18n import _
 from ledger.model.world import World
@@ -98,7 +96,7 @@ class Snapshots:
         state = self.database.value(sql, line, entry) or self.database.value(sql, PLAYED, entry)
         try:
             return read_world(state).copy()
-        except (*NOT_JSON, TypeError, zlib_ng.error) as error:  # type: ignore[misc]
+        except (*NOT_JSON, TypeError) as error:
             raise Damaged(_("a checkpoint cannot be read")) from error
 
     def _played_before(self, number: int) -> tuple[int, World]:

@@ -10,9 +10,8 @@ from functools import cache, lru_cache
 from typing import Any, Required, TypedDict, Union
 
 from msgspec import Raw, Struct, field
-from msgspec.json import Decoder, decode, encode
+from msgspec.json import Decoder, encode
 from msgspec.structs import asdict
-from zlib_ng import zlib_ng
 
 from ledger.actions import COMMON
 from ledger.actions.corrections import Amend, Insert, Redo, Undo
@@ -23,6 +22,7 @@ from ledger.errors import Damaged
 from ledger.games import GAMES, game_named
 from ledger.i18n import _
 from ledger.model import armour, character, entity, table
+from ledger.model.archive import Archive, pack, unpack
 from ledger.model.entity import Event
 from ledger.model.table import Table
 from ledger.model.world import World, read_entity
@@ -46,7 +46,6 @@ _ACTIONS: tuple[type[Action], ...] = (
     ImportedRoll,
 )
 _GAME_EVENT = re.compile(rb'\{"event":"([\w-]+)\.')
-_LARGEST_STATE = 2**27  # bytes; half a million characters
 
 
 class _PrivateHeader(Struct, gc=False):
@@ -227,17 +226,19 @@ def fold_line(world: World, number: int, events: bytes) -> None:
 class _Snapshot(Table, kw_only=True):
     names: dict[str, int] = field(default_factory=dict)
     at_hand: dict[int, Any] = field(default_factory=dict)  # its fields say what each is
-    shelved: dict[int, str] = field(default_factory=dict)
+    shelves: dict[int, bytes] = field(default_factory=dict)
+    shelved: dict[int, str] = field(default_factory=dict)  # format 1 had these in their place
 
 
 def write_world(world: World) -> bytes:
-    others = {"names": world.names, "at_hand": world.present, "shelved": world.archive}
-    return zlib_ng.compress(encode(asdict(world.table) | others), level=2)
+    others = {"names": world.names, "at_hand": world.present, "shelves": world.archive.packed()}
+    return pack(asdict(world.table) | others)
 
 
 @lru_cache(maxsize=1)  # a shell or a page starts from the same snapshot again and again
 def read_world(state: bytes) -> World:
-    saved = decode(zlib_ng.decompressobj().decompress(state, _LARGEST_STATE), type=_Snapshot)
+    saved = unpack(state, _Snapshot)
     present = {who: read_entity(fields) for who, fields in saved.at_hand.items()}
     own = Table(**{name: getattr(saved, name) for name in Table.__struct_fields__})
-    return World(own, saved.names, present, saved.shelved)
+    (archive := Archive(saved.shelves)).update(saved.shelved)
+    return World(own, saved.names, present, archive)
