@@ -119,6 +119,16 @@ def _aimed(
     return [build(model, values | {model.aim: aim}) for aim in aims]
 
 
+def _resolved(context: Context, action: Action) -> Action:
+    """A macro that came from another campaign holds names, which are read when it is used."""
+
+    def find(name: Ref, kind: type[Entity]) -> Ref:
+        who = stored_identity(name) if isinstance(name, str) else name
+        return who if isinstance(who, int) else identify(who, kind, context.world)
+
+    return action.identified(find)
+
+
 class SaveMacro(Action):
     kind = "macro"
     backstage = True
@@ -141,6 +151,8 @@ class SaveMacro(Action):
             raise Refused(_("A sheet holds at most {limit} macros."), limit=MAX_MACROS)
         (action,) = _aimed(*saved_fields(context.game.verbs, self.command), owner.id, [owner.id])
         self.try_out(context, action, owner)
+        for who in _resolved(context, action).named():
+            context.character(who)  # a correction must know that the macro needs them
         context.step(SAVED)
         context.emit(MacroSaved(owner.id, key, Macro(self.label.strip(), tuple(self.command))))
 
@@ -204,7 +216,7 @@ class UseMacro(Action):
         context.cast.append(owner.id)
         context.step(USED, by=owner.id, label=owner.macros[key].name)
         actions = [
-            self.resolved(context, each)
+            _resolved(context, each)
             for each in _aimed(model, values, owner.id, self.aims(context, model, owner))
         ]
         labels = [f" #{vars(each)[model.aim]}." for each in actions] if len(actions) > 1 else [""]
@@ -218,12 +230,3 @@ class UseMacro(Action):
             text = _("{label} takes no target.") if targets else _("{label} needs a target.")
             raise Refused(text, label=self.label)
         return targets
-
-    def resolved(self, context: Context, action: Action) -> Action:
-        """A macro that came from another campaign holds names, which are read when it is used."""
-
-        def find(name: Ref, kind: type[Entity]) -> Ref:
-            who = stored_identity(name) if isinstance(name, str) else name
-            return who if isinstance(who, int) else identify(who, kind, context.world)
-
-        return action.identified(find)

@@ -379,6 +379,11 @@ def test_a_macro_follows_whom_it_names_through_a_rename(brawl, option):
     assert "Ana against Orc2" in brawl.says("why 11")
 
 
+def test_a_macro_cannot_outlive_the_arrival_of_whom_it_names(brawl):
+    brawl.play("add character Rival --life 9", "macro Ana shove check 2 --vs Rival")
+    assert "#9 macro: Rival is not in the campaign" in brawl.refuses("undo 8")
+
+
 def test_an_option_of_a_use_follows_a_name_that_is_amended(brawl):
     brawl.play("macro Ana shove check 2", "use shove --by Ana --vs Bob", "amend 3 name=Rob")
     assert "Ana against Rob" in brawl.says("amend 9 note=again")
