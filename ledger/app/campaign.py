@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
+from functools import cached_property
 from os import PathLike, fsencode
 from typing import Self
 
@@ -101,7 +102,7 @@ class Campaign:
             raise Damaged(_("it has no entries"))
         return self.writer.world.copy()
 
-    @property
+    @cached_property
     def game(self) -> Game:
         return game_named(self.writer.world.game or self.world.game)
 
