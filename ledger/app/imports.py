@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cache
+from itertools import chain
 from typing import NamedTuple, cast
 
 from ledger.actions.imports import Import, ImportedRoll
@@ -17,7 +19,21 @@ from ledger.rules.entry import Entry, Outcome
 from ledger.store.indexes import IMPORT
 
 BEYOND_CHANCE = 20  # two sheets that start with as many rolls in common are one sheet
+_STREAK = 6  # rolls in a row; where half of these come again, a session does
 _TWIN = "~"  # ends a stored key, once for each roll of another sheet that has the same
+
+
+class SheetChanged(Refused):
+    def __init__(self, batch: int) -> None:
+        text = _(
+            "Rows have changed since #{entry} imported this sheet, so the rolls below them would "
+            "count twice."
+        )
+        hint = _(
+            "If this is another log, rename its file. If not, take that import back, and then "
+            "import again: campaign undo {entry}"
+        )
+        super().__init__(text, hint, entry=batch)
 
 
 class Position(NamedTuple):
@@ -148,20 +164,43 @@ def _continues(run: _Run, shared: int, source: str) -> bool:
 
 
 def _namesake(
-    runs: list[_Run], rolls: Sequence[LoggedRoll], entries: list[int | None], source: str
+    history: History,
+    runs: list[_Run],
+    rolls: Sequence[LoggedRoll],
+    entries: list[int | None],
+    source: str,
 ) -> int | None:
-    """Rows that are known by their order look new once a row above them has changed."""
-    pairs, found = zip(rolls, entries, strict=True), {*entries}
-    new = {roll.series[:2] for roll, entry in pairs if roll.by_order and not entry}
-    alike = (run for run in runs if run.source == source and (run.sheet, run.column) in new)
-    return max((run.batch for run in alike if {*run.entries.values()} - found), default=None)
+    """Rows that are known by their order look new once a row above them has changed.
+
+    Where the new ones surely repeat those of an earlier import, the file is refused.
+    """
+    new, found, batches = defaultdict(list), {*entries}, []
+    for roll, entry in zip(rolls, entries, strict=True):
+        if roll.by_order and not entry:
+            new[roll.series[:2]].append(roll.dice)
+    streaks = cache(lambda series: _streaks(new[series]))
+    for run in runs:
+        series, lost = (run.sheet, run.column), sorted({*run.entries.values()} - found)
+        if lost and run.source == source and series in new:
+            batches.append(run.batch)
+            old = _streaks([history.entry(each).outcome.rolls[0].dice for each in lost])
+            if old and 2 * len(old & streaks(series)) >= len(old):
+                raise SheetChanged(run.batch)
+    return max(batches, default=None)
+
+
+def _streaks(throws: Sequence[list[int]]) -> set[tuple[int, ...]]:
+    """The faces of each few rolls in a row."""
+    starts = range(len(throws) - _STREAK + 1)
+    return {tuple(chain.from_iterable(throws[start : start + _STREAK])) for start in starts}
 
 
 def preview_rolls(history: History | None, rolls: Sequence[LoggedRoll], source: str) -> Imported:
     """What an import would find, in a campaign or before there is one."""
     runs = _standing(history)[0] if history else []
     entries = _recognise(runs, rolls, source)
-    return Imported(entries, entries.count(None), None, _namesake(runs, rolls, entries, source))
+    namesake = _namesake(history, runs, rolls, entries, source) if history else None
+    return Imported(entries, entries.count(None), None, namesake)
 
 
 def import_rolls(
@@ -169,11 +208,11 @@ def import_rolls(
 ) -> Imported:
     """Record the rolls that are new, if any, then the entry that closes them."""
     with writer.writing():
-        runs, keys = _standing(History(writer.store, writer.last))
+        runs, keys = _standing(history := History(writer.store, writer.last))
         entries = _recognise(runs, rolls, source)
         if not (new := [index for index, entry in enumerate(entries) if entry is None]):
             return Imported(entries, 0)
-        namesake = _namesake(runs, rolls, entries, source)
+        namesake = _namesake(history, runs, rolls, entries, source)
         closing, tip = Import(source=source, count=len(new)), writer.tip
         batch, label = writer.last + len(new) + 1, rolls[new[0]].session
         session = tip.session + 1 if tip and tip.number > 1 else 1

@@ -1,3 +1,4 @@
+import random
 from datetime import datetime
 
 import pytest
@@ -296,6 +297,30 @@ def test_a_sheet_whose_rows_have_moved_is_pointed_out(bring, table):
     table.play(f"undo {first['entry']}")
     assert bring(sheet.replace("44", "4"))["imported"] == 0
     assert table.json("stats")["dice"][0]["rolls"] == 4
+
+
+def sheet_of(faces):
+    return "formula,dice\n" + "".join(f"1d20,{face}\n" for face in faces)
+
+
+@pytest.mark.parametrize("place", [0, 4, 25])
+@pytest.mark.parametrize("mending", [[], [20], [20, 20]], ids=["deleted", "changed", "added"])
+def test_a_mended_sheet_is_refused_until_its_import_is_undone(
+    bring, table, tmp_path, place, mending
+):
+    faces = random.Random(1).choices(range(1, 20), k=40)
+    first = bring(sheet_of(faces))["entry"]
+    faces[place : place + 1] = mending
+    (path := tmp_path / "rolls.csv").write_text(sheet_of(faces))
+    for options in ("", "--dry-run"):
+        assert table.refuses(f"import {path} {options}").endswith(f" undo {first}")
+    table.play(f"undo {first}", f"import {path}")
+    assert table.json("stats")["dice"][0]["rolls"] == len(faces)
+
+
+def test_another_evening_under_the_same_file_name_is_imported(bring):
+    for seed in range(5):
+        assert bring(sheet_of(random.Random(seed).choices(range(1, 7), k=300)))["imported"] == 300
 
 
 @pytest.mark.parametrize(
