@@ -1,4 +1,6 @@
+import multiprocessing
 import os
+import time
 from functools import partial
 
 import pytest
@@ -56,8 +58,16 @@ def test_a_short_reading_or_one_with_a_huge_part_is_not_shared(parts):
 
 
 def test_the_first_part_needs_no_helper(monkeypatch):
-    monkeypatch.setattr(parallel, "_start", pytest.fail)
+    monkeypatch.setattr("multiprocessing.context.SpawnProcess.start", pytest.fail)
     assert next(shared_out(signed, PARTS, partial(giving, signed)))[0] == 1
+
+
+def test_no_helper_outlives_a_reading_that_is_given_up():
+    found = shared_out(signed, PARTS, partial(giving, signed))
+    assert starts([next(found), next(found)]) == STARTS[:2]
+    helpers = multiprocessing.active_children()
+    found.close()
+    assert {*helpers} - {*multiprocessing.active_children()}
 
 
 def test_a_helper_that_cannot_open_the_campaign_is_done_without():
@@ -65,17 +75,18 @@ def test_a_helper_that_cannot_open_the_campaign_is_done_without():
     assert (starts(found), processes(found)) == (STARTS, {os.getpid()})
 
 
-def test_a_helper_that_dies_is_done_without(monkeypatch):
-    monkeypatch.setattr(parallel, "PATIENCE_SECONDS", 0.5)
-    found = [*shared_out(signed, PARTS, partial(os._exit, 1))]
+@pytest.mark.parametrize("reopen", [partial(os._exit, 1), partial(time.sleep, 600)])
+def test_a_helper_that_dies_or_hangs_is_done_without(monkeypatch, reopen):
+    monkeypatch.setattr(parallel, "PATIENCE_SECONDS", 1)
+    found = [*shared_out(signed, PARTS, reopen)]
     assert (starts(found), processes(found)) == (STARTS, {os.getpid()})
 
 
 def test_a_system_that_starts_no_process_reads_alone(monkeypatch):
     def refuse(*_arguments):
-        raise OSError("no semaphores")
+        raise OSError("too many processes")
 
-    monkeypatch.setattr("multiprocessing.context.SpawnContext.Pool", refuse)
+    monkeypatch.setattr("multiprocessing.context.SpawnProcess.start", refuse)
     assert starts(shared_out(signed, PARTS, partial(giving, signed))) == STARTS
 
 

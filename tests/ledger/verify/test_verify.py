@@ -3,7 +3,6 @@
 import json
 import sqlite3
 from contextlib import closing
-from multiprocessing.pool import ApplyResult
 
 import pytest
 
@@ -214,16 +213,10 @@ def test_an_export_comes_back_as_the_same_campaign_with_new_seeds(evening, tmp_p
     assert "already exists" in evening.refuses(f"import {path}")
 
 
-@pytest.mark.parametrize("helpers_come_first", [True, False])
-def test_a_long_campaign_is_shared_out_among_processes(
-    evening, tmp_path, monkeypatch, helpers_come_first
-):
+def test_a_long_campaign_is_shared_out_among_processes(evening, tmp_path, monkeypatch):
     monkeypatch.setattr("ledger.verify.campaign.PART", 100)
     monkeypatch.setattr("ledger.parallel.PART", 100)
     monkeypatch.setattr("os.cpu_count", lambda: 2)
-    monkeypatch.setattr(
-        ApplyResult, "ready", lambda result: helpers_come_first and not result.wait(60)
-    )
     script = tmp_path / "long.txt"
     script.write_text("hit Mû 1d6\nheal Mû 5\nundo\n" * 400 + "session end\n")
     evening.play(f"run {script}", "undo 8")
