@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import IO
 
 import typer
@@ -45,10 +46,20 @@ def _through_program(command: list[str], texts: Iterable[str]) -> None:
             command, stdin=subprocess.PIPE, encoding="utf-8", env=environment
         ) as pager:
             assert pager.stdin
-            pager.stdin.writelines(texts)
+            try:
+                pager.stdin.writelines(texts)
+            finally:
+                _wait_for(pager)
     except OSError as error:
         if error.errno not in READER_LEFT:
             raise
+
+
+def _wait_for(pager: "subprocess.Popen[str]") -> None:
+    """`less` outlives a Ctrl-C, and would go on reading the keyboard behind the next prompt."""
+    while pager.returncode is None:
+        with suppress(KeyboardInterrupt):
+            pager.communicate()
 
 
 def _by_screen(texts: Iterable[str], terminal: IO[str], height: int) -> None:

@@ -61,6 +61,10 @@ class PostgreSQL(Database):
             yield self._connection
         except (psycopg.Error, UnicodeError) as error:  # the latter from a host's name
             raise self._explained(error) from None
+        except KeyboardInterrupt:
+            if self._connection:  # a statement that is half read would block every later one
+                self._connection.close()
+            raise
 
     @classmethod
     def open(cls, location: str) -> Self:

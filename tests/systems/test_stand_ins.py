@@ -85,6 +85,19 @@ def test_a_pager_named_by_its_path_may_be_quit_early(monkeypatch, tmp_path):
     assert (tmp_path / "read").read_text() == "line 0"
 
 
+def test_ctrl_c_waits_until_the_pager_is_quit(monkeypatch, tmp_path):
+    def interrupted():
+        yield from LINES
+        raise KeyboardInterrupt
+
+    script, quit = tmp_path / "pager.py", tmp_path / "quit"
+    script.write_text(f"import time; time.sleep(0.6); open({str(quit)!r}, 'w')")
+    monkeypatch.setenv("PAGER", f'"{sys.executable}" "{script}"')
+    with pytest.raises(KeyboardInterrupt):
+        pager.page(interrupted(), io.StringIO(), height=4)
+    assert quit.exists()
+
+
 def test_on_macos_a_log_on_a_fat_stick_may_change_inode_when_first_written(sanctuary, monkeypatch):
     def on_fat(name):
         found = real(name)

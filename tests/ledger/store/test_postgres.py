@@ -39,6 +39,14 @@ def test_a_campaign_moves_there_and_back_in_mid_session(played, postgres):
     there.play("session end", "verify")
 
 
+def test_a_statement_cut_short_by_ctrl_c_blocks_no_later_one(club):
+    with club.open() as campaign:
+        with pytest.raises(KeyboardInterrupt), campaign.store.database.connected() as connection:
+            connection.pgconn.send_query(b"SELECT 1")
+            raise KeyboardInterrupt
+        assert campaign["Ana"].life == 99
+
+
 def test_campaigns_of_one_database_keep_apart(club, postgres):
     other = Table(f"{postgres.url()}?campaign=Été-2")
     assert "no campaign" in refusal(other, "status")
