@@ -131,6 +131,8 @@ def _in_words(cast: ChangeSet, who: int, field: str, was: object, now: object) -
         return _movement(name, unit, int(str(was or 0)), int(str(now or 0)))
     if field == "pending" or was is None or now is None:
         return ""
+    if field == "name":
+        return _("{was} is now called {now}").format(was=was, now=now)
     what = f"{name} {label}" if name else f"{role_name(field.removeprefix('total '))} {_('total')}"
     return _("{what} {now} instead of {was}").format(
         what=what, was=term(str(was)), now=term(str(now))

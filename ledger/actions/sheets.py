@@ -62,11 +62,12 @@ def free_name(context: Context, name: str, owner: int | None = None) -> str:
         hint = _("A name has 1 to {limit} characters, is not a number and holds no “=”.")
         raise Refused(_("“{name}” cannot be a name."), hint, name=name, limit=MAX_NAME)
     if (holder := context.world.names.get(key, owner)) != owner and holder:
-        raise Refused(
-            _("The name {name} is taken, whatever its case and accents."),
-            _("Choose another, or number them with --count."),
-            name=context.world[holder].name,
-        )
+        text = _("The name {name} is taken, whatever its case and accents.")
+        hint = _("Choose another, or number them with --count.")
+        if context.world[holder].retired:
+            text = _("The name {name} is taken by someone who has left play.")
+            hint = _("Choose another, or free it: campaign rename {name:typed} NEW_NAME --force")
+        raise Refused(text, hint, name=context.world[holder].name)
     return name
 
 

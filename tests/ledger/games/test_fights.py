@@ -416,3 +416,15 @@ def test_every_option_of_a_macro_that_names_someone_is_known():
         for field in fields_of(model).values()
         if field.refers_to and field.name not in (model.actor, model.aim)
     }
+
+
+def test_a_name_that_the_retired_hold_can_be_freed_as_the_refusal_says(brawl):
+    brawl.play("retire Bob")
+    refusal = brawl.refuses("add character bob --life 9")
+    assert "has left play" in refusal and refusal.endswith("rename Bob NEW_NAME --force")
+    brawl.play("rename Bob Robert --force", "add character bob --life 9")
+
+
+def test_a_correction_says_how_it_renumbers_a_later_wave(brawl):
+    brawl.play(*["add character Imp --npc --count 2 --life 3"] * 2)
+    assert "Imp3 is now called Imp4; Imp4 is now called Imp5" in brawl.says("amend 8 count=3")
