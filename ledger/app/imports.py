@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from itertools import chain
 from typing import NamedTuple, cast
 
 from ledger.actions.imports import Import, ImportedRoll
@@ -177,22 +176,24 @@ def _namesake(
     new, found, batches = defaultdict(list), {*entries}, []
     for roll, entry in zip(rolls, entries, strict=True):
         if roll.by_order and not entry:
-            new[roll.series[:2]].append(roll.dice)
+            new[roll.series[:2]].append((roll.speaker, *roll.dice))
     streaks = cache(lambda series: _streaks(new[series]))
     for run in runs:
         series, lost = (run.sheet, run.column), sorted({*run.entries.values()} - found)
         if lost and run.source == source and series in new:
             batches.append(run.batch)
-            old = _streaks([history.entry(each).outcome.rolls[0].dice for each in lost])
+            outcomes = (history.entry(each).outcome for each in lost)
+            old = _streaks(
+                [(vars(each.action)["speaker"], *each.rolls[0].dice) for each in outcomes]
+            )
             if old and 2 * len(old & streaks(series)) >= len(old):
                 raise SheetChanged(run.batch)
     return max(batches, default=None)
 
 
-def _streaks(throws: Sequence[list[int]]) -> set[tuple[int, ...]]:
-    """The faces of each few rolls in a row."""
-    starts = range(len(throws) - _STREAK + 1)
-    return {tuple(chain.from_iterable(throws[start : start + _STREAK])) for start in starts}
+def _streaks(throws: Sequence[object]) -> set[tuple[object, ...]]:
+    """Each few rolls in a row."""
+    return {tuple(throws[start : start + _STREAK]) for start in range(len(throws) - _STREAK + 1)}
 
 
 def preview_rolls(history: History | None, rolls: Sequence[LoggedRoll], source: str) -> Imported:

@@ -346,3 +346,8 @@ def test_a_zero_that_is_now_read_changes_no_key_of_the_rows_below(read):
     assert [(roll.dice, roll.total) for roll in log.rolls] == [([7], 7), ([100], 100), ([42], 42)]
     assert keys(read(sheet.format(""), die="d100")) < keys(log)
     assert len(read(sheet.format("Ana,0\n"), die="d20").skipped) == 2
+
+
+def test_the_same_faces_from_another_roller_are_another_log(bring):
+    for name in ("Ana", "Bob"):
+        assert bring("roller,formula,dice\n" + f"{name},1d6,4\n" * 30)["imported"] == 30
