@@ -222,8 +222,10 @@ def stats(
             progress(part.stop - span.start, len(span))
     identities = [roller for roller in rollers if isinstance(roller, int)]
     cast = ChangeSet(timeline.played_at(history.as_of, identities))
+    spellings: dict[str, str] = {}
     for roller, tally in rollers.items():
         name = roller if isinstance(roller, str) else name_in(cast, roller)
+        name = spellings.setdefault(name_key(name), name)
         if (namesake := result.rollers.setdefault(name, tally)) is not tally:
             namesake.include(tally)
     for tally in result.sessions.values():

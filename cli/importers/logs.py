@@ -25,6 +25,7 @@ from ledger.i18n import _
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # the second, old or locked, gets advice
 _JSON = re.compile(r'^\s*(?:\{\s*["}]|\[\s*[{\[\]])', re.MULTILINE)
 _HTML = re.compile(r"^\s*(?:<[!?a-z]|var msgdata)", re.MULTILINE | re.IGNORECASE)
+_CHAT_MARKUP = re.compile(r"msgdata|class\s*=", re.IGNORECASE)  # more than a tag in a sheet's cell
 _FOUNDRY_TEXT = re.compile(r"\[\d[^\]\n]*\d:\d\d[^\]\n]*\] ")
 _DISCORD_JSON = re.compile(r'\{\s*"(?:guild|channel|messages|dateRange|exportedAt)"\s*:')
 _DIE = re.compile(r"(?:1?d)?([1-9][0-9]{0,5}|1000000|f|%)", re.IGNORECASE)
@@ -78,7 +79,7 @@ def _read_file(path: Path, options: _Options, collector: Collector) -> None:
         )
     if _JSON.search(start) and not _HTML.match(start):
         return read_foundry(text, users_beside(path), collector)
-    if _HTML.search(start):
+    if _HTML.match(start) or (_HTML.search(start) and _CHAT_MARKUP.search(text)):
         return read_roll20(text, collector)
     return _read_tables([csv_table(text, options.columns, options.die)], path, options, collector)
 

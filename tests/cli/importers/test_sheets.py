@@ -351,3 +351,14 @@ def test_a_zero_that_is_now_read_changes_no_key_of_the_rows_below(read):
 def test_the_same_faces_from_another_roller_are_another_log(bring):
     for name in ("Ana", "Bob"):
         assert bring("roller,formula,dice\n" + f"{name},1d6,4\n" * 30)["imported"] == 30
+
+
+def test_a_roller_is_one_whatever_the_case_of_their_name(bring, table):
+    bring("roller,formula,dice\nZoé,1d6,4\nZOE,1d6,2\nzoé,1d6,1\n")
+    assert [(each["name"], each["rolls"]) for each in table.json("stats")["rollers"]] == [
+        ("Zoé", 3)
+    ]
+
+
+def test_a_tag_in_a_first_cell_does_not_make_a_sheet_a_web_page(bring):
+    assert bring("roller,formula,dice\n<b>Ana</b>,1d6,4\nBob,1d6,2\n")["imported"] == 2
