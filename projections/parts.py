@@ -25,7 +25,8 @@ def _reopened(read: Reader[T], location: str, players: bool, last: int, digest: 
     campaign = Campaign.open(location)
     if campaign.entry(last).hash != digest:  # a restore may have put another in its place
         raise LookupError(digest)
-    return partial(read, Viewer(campaign, players), History(campaign.story().store, last))
+    campaign.story()  # which loads its game, and refuses stale indexes
+    return partial(read, Viewer(campaign, players), History(campaign.store, last))
 
 
 def even_parts(span: range) -> list[range]:

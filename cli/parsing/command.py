@@ -45,7 +45,7 @@ class Command(TyperCommand):
         run: Callable[..., int | None],
         place: Place = Place.WEB,
         ends_with_command: bool = False,  # its own options then come before its arguments
-        may_come_last: Collection[str] = (),  # but for these, which that command cannot have
+        may_come_last: Collection[str] = (),  # but for these, which are always its own
         passes_options: bool = False,  # those that it does not have join its arguments
         takes_comment: bool = False,  # a `# comment` among its words is given as `comment`
     ) -> None:

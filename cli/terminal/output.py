@@ -48,12 +48,10 @@ class Output:
 
     def page_texts(self, texts: Iterator[str]) -> None:
         """The same, for texts that are laid out. Each is one whole line, or several."""
-        if not self.terminal:
-            self.stream.writelines(texts)
-            return
         lines = (line for text in texts for line in text.splitlines(keepends=True))
-        if len(screen := list(islice(lines, self.height))) < self.height:
-            self.stream.writelines(screen)
+        screen = list(islice(lines, self.height)) if self.terminal else []
+        if len(screen) < self.height:
+            self.stream.writelines(chain(screen, lines))
         else:
             pager.page(chain(screen, lines), self.stream, self.height)
 

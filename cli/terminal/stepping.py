@@ -10,7 +10,7 @@ from prompt_toolkit.layout import FormattedTextControl, Layout, Window
 from cli.invocation import Invocation
 from cli.terminal import rows
 from cli.terminal.status import screen
-from cli.terminal.text import Line, Styled, laid_out
+from cli.terminal.text import Line, Styled
 from ledger.i18n import _
 from projections.rows import Row
 from projections.status import status_of
@@ -38,8 +38,7 @@ class _Screens:
         self.position = min(wanted, len(self.screens) - 1)
 
     def text(self, lines: list[Line]) -> str:
-        out = self.call.out
-        return "\n".join(text for line in lines for text in laid_out(line, out.width, out.colour))
+        return "".join(self.call.out.layout.texts(lines)).removesuffix("\n")
 
     def _screen(self, row: Row) -> str:
         call, world = self.call, row.applied.change_set.world

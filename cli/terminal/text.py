@@ -64,8 +64,7 @@ def _pattern(style: str) -> str:
 def laid_out(line: Line, width: int, colour: bool) -> Iterator[str]:
     """Wrapped lines hang under the first, so that no text can start a line like an entry."""
     text = plain("".join(line)).rstrip()
-    cells = len(text) if 2 * len(text) <= width else cell_len(text)  # measuring takes time
-    if cells <= width or isinstance(line[-1], Verbatim):
+    if (cells := cell_len(text)) <= width or isinstance(line[-1], Verbatim):
         yield _painted(line, 0, len(text)) if colour else text
         return
     lead = len(text) - len(text.lstrip()) + 2

@@ -30,7 +30,7 @@ def test_a_long_reply_is_cut(server, sanctuary):
     sanctuary.play(*[f"note {'word ' * 1900}"] * 15)
     text = server.command("log")["text"]
     assert "The rest is cut" in text
-    assert len(text) < MAX_REPLY + 12_000  # it ends with a whole entry
+    assert len(text) < MAX_REPLY + 200
 
 
 def test_ending_a_session_makes_its_backup(server, sanctuary):
