@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Mapping, MutableMapping
 from functools import lru_cache
-from typing import TypeVar
+from typing import Annotated, TypeVar
 
+from msgspec import Meta, Struct
 from msgspec.json import decode, encode
 from zlib_ng import zlib_ng
 
@@ -12,9 +13,16 @@ from ledger.i18n import _
 from ledger.model.entity import entry_that_added
 
 T = TypeVar("T")
-_LARGEST_STATE = 2**27  # bytes; half a million characters
+LARGEST_STATE = 2**27  # bytes; half a million characters
 _SHELF = 4096  # entries; those whom they added share a shelf
-Shelf = dict[int, str] | bytes  # as it was changed, or still packed as it was loaded
+
+
+class Packed(Struct, frozen=True, array_like=True):
+    size: Annotated[int, Meta(gt=0)]  # once unpacked, so that the whole is bounded beforehand
+    data: bytes
+
+
+Shelf = dict[int, str] | Packed  # as it was changed, or still packed as it was loaded
 
 
 class Archive(MutableMapping[int, str]):
@@ -55,15 +63,15 @@ class Archive(MutableMapping[int, str]):
             for who, _sheet in self._read(number).items() ^ other._read(number).items()
         }
 
-    def packed(self) -> dict[int, bytes]:
+    def packed(self) -> dict[int, Packed]:
         return {
-            number: shelf if isinstance(shelf, bytes) else pack(shelf)
+            number: shelf if isinstance(shelf, Packed) else pack(shelf)
             for number, shelf in self._shelves.items()
         }
 
     def _read(self, number: int) -> dict[int, str]:
         shelf = self._shelves.get(number, {})
-        return _unpacked(shelf) if isinstance(shelf, bytes) else shelf
+        return _unpacked(shelf) if isinstance(shelf, Packed) else shelf
 
     def _changed(self, number: int) -> dict[int, str]:
         if number not in self._own:
@@ -76,16 +84,16 @@ def _shelf_of(who: int) -> int:
 
 
 @lru_cache(maxsize=8)
-def _unpacked(shelf: bytes) -> dict[int, str]:
-    return unpack(shelf, dict[int, str])
+def _unpacked(shelf: Packed) -> dict[int, str]:
+    return unpack(shelf.data, dict[int, str], shelf.size)
 
 
-def pack(state: object) -> bytes:
-    return zlib_ng.compress(encode(state), level=2)
+def pack(state: object) -> Packed:
+    return Packed(len(text := encode(state)), zlib_ng.compress(text, level=2))
 
 
-def unpack(packed: bytes, kind: type[T]) -> T:
+def unpack(packed: bytes, kind: type[T], most: int = LARGEST_STATE) -> T:
     try:
-        return decode(zlib_ng.decompressobj().decompress(packed, _LARGEST_STATE), type=kind)
+        return decode(zlib_ng.decompressobj().decompress(packed, most), type=kind)
     except (ValueError, RecursionError, TypeError, zlib_ng.error) as error:  # type: ignore[misc]
         raise Damaged(_("a checkpoint cannot be read")) from error

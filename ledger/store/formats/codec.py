@@ -22,7 +22,7 @@ from ledger.errors import Damaged
 from ledger.games import GAMES, game_named
 from ledger.i18n import _
 from ledger.model import armour, character, entity, table
-from ledger.model.archive import Archive, pack, unpack
+from ledger.model.archive import LARGEST_STATE, Archive, Packed, pack, unpack
 from ledger.model.entity import Event
 from ledger.model.table import Table
 from ledger.model.world import World, read_entity
@@ -226,18 +226,20 @@ def fold_line(world: World, number: int, events: bytes) -> None:
 class _Snapshot(Table, kw_only=True):
     names: dict[str, int] = field(default_factory=dict)
     at_hand: dict[int, Any] = field(default_factory=dict)  # its fields say what each is
-    shelves: dict[int, bytes] = field(default_factory=dict)
+    shelves: dict[int, Packed] = field(default_factory=dict)
     shelved: dict[int, str] = field(default_factory=dict)  # format 1 had these in their place
 
 
 def write_world(world: World) -> bytes:
     others = {"names": world.names, "at_hand": world.present, "shelves": world.archive.packed()}
-    return pack(asdict(world.table) | others)
+    return pack(asdict(world.table) | others).data
 
 
 @lru_cache(maxsize=1)  # a shell or a page starts from the same snapshot again and again
 def read_world(state: bytes) -> World:
     saved = unpack(state, _Snapshot)
+    if sum(shelf.size for shelf in saved.shelves.values()) > LARGEST_STATE:
+        raise ValueError("the shelves are too large")
     present = {who: read_entity(fields) for who, fields in saved.at_hand.items()}
     own = Table(**{name: getattr(saved, name) for name in Table.__struct_fields__})
     (archive := Archive(saved.shelves)).update(saved.shelved)

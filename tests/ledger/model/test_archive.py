@@ -3,7 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ledger.errors import Damaged
-from ledger.model.archive import Archive
+from ledger.model.archive import LARGEST_STATE, Archive, Packed, pack
+from ledger.model.world import World
+from ledger.store.formats.codec import read_world, write_world
 
 IDENTITIES = [2000, 2001, 4_095_000, 4_096_000, 90_000_000]
 STEPS = st.tuples(
@@ -36,7 +38,16 @@ def test_archives_and_their_copies_behave_as_separate_dictionaries(steps):
 
 def test_a_shelf_is_unpacked_only_when_it_is_read():
     (archive := Archive())[2000] = "{}"
-    damaged = Archive(archive.packed() | {1: b"junk"})
+    damaged = Archive(archive.packed() | {1: Packed(4, b"junk")})
     assert damaged[2000] == "{}"
     with pytest.raises(Damaged):
         damaged[4_096_000]
+
+
+def test_the_shelves_of_a_snapshot_are_bounded_together():
+    shelf = pack({2000: "{}"})
+    halves = dict.fromkeys(range(2), Packed(LARGEST_STATE // 2 + 1, shelf.data))
+    with pytest.raises(ValueError, match="too large"):
+        read_world(write_world(World(archive=Archive(halves))))
+    with pytest.raises(Damaged):
+        Archive({0: Packed(shelf.size - 1, shelf.data)})[2000]
